@@ -1,0 +1,3 @@
+from reviewlens.cli.main import main
+
+main()

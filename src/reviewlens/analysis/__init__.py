@@ -1,0 +1,1 @@
+"""Tables of results: what a study says."""

@@ -1,0 +1,70 @@
+"""A few different sentences behind each count."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from reviewlens.extraction.rows import sentence_of
+from reviewlens.records import Polarity, Span
+from reviewlens.store import queries
+from reviewlens.store.database import Connection
+from reviewlens.store.queries import Selection, ShownOpinion
+
+Mark = Literal["feature", "opinion", None]
+
+_REACH = 90
+_LONGEST_GAP = 120
+_LONGEST_MARK = 150
+_CANDIDATES_PER_QUOTE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    review_id: str
+    date: str | None
+    rating: float | None
+    field: str
+    pieces: list[tuple[str, Mark]]
+
+
+def quotes(
+    database: Connection, selection: Selection, per_bar: int
+) -> dict[tuple[str, str, Polarity], list[Quote]]:
+    """By product, aspect and polarity. Opinions that say something new come before repeats."""
+    candidates = defaultdict(list)
+    for shown in queries.shown_opinions(database, selection, per_bar * _CANDIDATES_PER_QUOTE):
+        candidates[shown.product, shown.aspect, shown.opinion.polarity].append(shown)
+    return {
+        bar: [_quote(shown) for shown in _varied(own)[:per_bar]] for bar, own in candidates.items()
+    }
+
+
+def _varied(candidates: list[ShownOpinion]) -> list[ShownOpinion]:
+    fresh, repeats, seen = [], [], set[object]()
+    for shown in candidates:
+        sentence = sentence_of(shown.text, shown.opinion, _REACH).of(shown.text).casefold()
+        words = (shown.opinion.words or shown.opinion.extent).of(shown.text).casefold()
+        if seen.isdisjoint([("review", shown.review_id), ("sentence", sentence)]):
+            (repeats if ("words", words) in seen else fresh).append(shown)
+            seen.update([("review", shown.review_id), ("sentence", sentence), ("words", words)])
+    return fresh + repeats
+
+
+def _quote(shown: ShownOpinion) -> Quote:
+    text, opinion = shown.text, shown.opinion
+    near, whole = sentence_of(text, opinion, _REACH), sentence_of(text, opinion, _REACH + 1)
+    marked: list[tuple[Span | None, Mark]] = [
+        (opinion.feature, "feature"),
+        (opinion.words, "opinion"),
+    ]
+    cuts = sorted({*near, *(edge for span, _ in marked if span for edge in span)})
+    pieces: list[tuple[str, Mark]] = [("…", None)] * (whole.start < near.start)
+    for part in map(Span._make, pairwise(cuts)):
+        mark = next((mark for span, mark in marked if span and span.overlaps(part)), None)
+        words, longest = part.of(text), _LONGEST_MARK if mark else _LONGEST_GAP
+        if len(words) > longest:
+            words = f"{words[: longest // 2]} … {words[-longest // 2 :]}"
+        pieces.append((words, mark))
+    pieces += [("…", None)] * (whole.end > near.end)
+    return Quote(shown.review_id, shown.date, shown.rating, shown.field, pieces)

@@ -1,0 +1,106 @@
+"""A user's filters, checked against the study."""
+
+import datetime
+import difflib
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypedDict
+
+from reviewlens.aspects.mentions import phrase_of
+from reviewlens.errors import StudyError
+from reviewlens.records import OTHER, OVERALL, POLARITIES, Polarity
+from reviewlens.store import corrections, queries
+from reviewlens.store.database import Connection
+from reviewlens.store.queries import Selection
+
+Names = str | Sequence[str] | None
+
+
+class Filters(TypedDict, total=False):
+    product: Names
+    aspect: Names | Mapping[str, Names]
+    """"battery", "screen:positive", or {"screen": "positive", "battery": None}."""
+    polarity: Names
+    since: str | datetime.date | None
+    until: str | datetime.date | None
+
+
+def selection_of(database: Connection, filters: Filters) -> Selection:
+    if unknown := filters.keys() - Filters.__annotations__.keys():
+        raise TypeError(
+            f"unknown filter {unknown.pop()!r}: use {', '.join(Filters.__annotations__)}"
+        )
+    products = queries.product_names(database)
+    polarities = _polarities(filters.get("polarity")) or POLARITIES
+    aspects: dict[str, list[Polarity]] = {}
+    for name, own in _picks(database, filters.get("aspect")):
+        aspect = aspect_named(database, name)
+        aspects.setdefault(aspect, []).extend(_polarities(own) or polarities)
+    since, until = _day(filters.get("since"), "since"), _day(filters.get("until"), "until")
+    if since and until and since > until:
+        raise StudyError(f"--since {since} is after --until {until}. Swap them.")
+    if (since or until) and not queries.has_dates(database):
+        raise StudyError("This study's reviews have no dates. Leave out --since and --until.")
+    chosen = [_named("product", name, products) for name in _listed(filters.get("product"))]
+    return Selection(list(dict.fromkeys(chosen)), aspects, polarities, since, until)
+
+
+def aspect_named(database: Connection, name: str) -> str:
+    """By its name, or by a feature in it: "display" finds `screen`."""
+    labels = corrections.aspects_by_label(database)
+    if name.strip().casefold() not in map(str.casefold, labels):
+        holder = corrections.label_of_feature(database, phrase_of(name).key)
+        name = name if holder in (None, OVERALL, OTHER) else str(holder)
+    label = _named("aspect", name, labels)
+    if label in corrections.hidden_labels(database):
+        raise StudyError(f"The aspect {label!r} is hidden. `aspects STUDY undo` brings it back.")
+    return label
+
+
+def _named(kind: str, name: str, names: Collection[str]) -> str:
+    wanted = " ".join(name.split()).casefold()
+    for matches in ([name] if name in names else [], [n for n in names if n.casefold() == wanted]):
+        if matches:
+            return matches[0]
+    close = [n for n in names if wanted in n.casefold()] or difflib.get_close_matches(name, names)
+    offered = ", ".join(map(repr, (close or list(names))[:30]))
+    raise StudyError(
+        f"The study has no {kind} {name!r}. {'Did you mean' if close else 'It has'}: {offered}"
+    )
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names or ()]
+
+
+def _picks(
+    database: Connection, aspect: Names | Mapping[str, Names]
+) -> Iterable[tuple[str, Names]]:
+    if isinstance(aspect, Mapping):
+        return aspect.items()
+    labels = corrections.aspects_by_label(database)
+    parts = (pick.rsplit(":", pick not in labels) for pick in _listed(aspect))
+    return [(name, polarities) for name, *polarities in parts]
+
+
+def _polarities(names: Names) -> list[Polarity]:
+    words = {word.strip().lower() for name in _listed(names) for word in re.split("[,+]", name)}
+    if unknown := words.difference(POLARITIES):
+        raise StudyError(f"{unknown.pop()!r} is not a polarity. Use {', '.join(POLARITIES)}.")
+    return [polarity for polarity in POLARITIES if polarity in words]
+
+
+def _day(given: str | datetime.date | None, option: str) -> str | None:
+    """A year or a month stands for its first day in `since`, and for all its days in `until`."""
+    if given is None:
+        return None
+    text = str(given).strip()[:10] if isinstance(given, datetime.date) else str(given).strip()
+    first, last = (text + rest[max(len(text) - 4, 0) :] for rest in ("-01-01", "-12-31"))
+    try:
+        if len(text) not in (4, 7, 10) or datetime.date.fromisoformat(first).isoformat() != first:
+            raise ValueError(text)
+    except ValueError as error:
+        raise StudyError(
+            f"--{option} {text!r} is not a date. Write it as 2024-03-31, 2024-03 or 2024."
+        ) from error
+    return first if option == "since" else last

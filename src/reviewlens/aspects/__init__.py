@@ -1,0 +1,1 @@
+"""A study's opinions to its aspects."""

@@ -1,0 +1,32 @@
+"""Where the common aspects lie in the topic space."""
+
+from functools import cache
+
+import numpy as np
+
+from reviewlens.aspects.common import common_aspects
+from reviewlens.aspects.mentions import phrase_of
+from reviewlens.aspects.topics import Vectors, topic_words, unit
+
+
+def embed_texts(texts: list[str]) -> Vectors:
+    return topic_words().embed(phrase_of(text).words for text in texts)
+
+
+@cache
+def anchors() -> Vectors:
+    """A row per common aspect; row 0 is `overall`."""
+    sums = [
+        embed_texts(aspect.features + aspect.opinions).sum(axis=0) for aspect in common_aspects()
+    ]
+    return unit(np.array(sums))
+
+
+@cache
+def common_features() -> dict[str, int]:
+    """The common aspect that each well-known feature key names."""
+    return {
+        phrase_of(feature).key: index
+        for index, aspect in reversed(list(enumerate(common_aspects())))
+        for feature in (*aspect.features, *aspect.names.values())
+    }

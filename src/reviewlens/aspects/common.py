@@ -1,0 +1,25 @@
+"""The subjects that many kinds of product share."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+
+@dataclass(frozen=True, slots=True)
+class CommonAspect:
+    names: dict[str, str]
+    """By language."""
+    features: list[str]
+    opinions: list[str]
+
+
+@cache
+def common_aspects() -> list[CommonAspect]:
+    """`overall` comes first."""
+    source = resources.files(__package__) / "data" / "common_aspects.toml"
+    aspects = []
+    for name, entry in tomllib.loads(source.read_text(encoding="utf-8")).items():
+        features, opinions = (entry.pop(kind).split(", ") for kind in ("features", "opinions"))
+        aspects.append(CommonAspect({"en": name, **entry}, features, list(filter(None, opinions))))
+    return aspects

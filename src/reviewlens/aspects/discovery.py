@@ -1,0 +1,202 @@
+"""Learns a study's aspects from a sample of its opinions."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from reviewlens.aspects.anchors import anchors
+from reviewlens.aspects.association import association_set
+from reviewlens.aspects.clustering import first_clusters, with_certain
+from reviewlens.aspects.common import common_aspects
+from reviewlens.aspects.constraints import beliefs
+from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
+from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
+from reviewlens.aspects.matrices import Indices, sums_by, tally
+from reviewlens.aspects.mentions import Mention, Phrase, phrase_of, reader_topics
+from reviewlens.aspects.naming import name_of
+from reviewlens.aspects.placement import closeness_to, least_similarity, opinion_topics
+from reviewlens.aspects.pruning import pruned
+from reviewlens.aspects.reinforcement import Side, reinforce
+from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.terms import Terms, terms_of
+from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.records import OTHER, OVERALL
+
+_MOST_TERMS = 1000
+_FREQUENT_TERMS = 250
+_MOST_ASPECTS = 28
+_LATER_ASPECTS = 3
+_LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.004, 0.02
+_IMPLIES = 0.7
+_OPINION_GROUP = 0.7
+_EXAMPLES = 6
+_FIRST = IN_OTHER + 1
+
+
+def empty_grouping(own: Sequence[Aspect] = ()) -> Grouping:
+    """With `own`, the user's aspects take the place of discovered ones."""
+    return Grouping(
+        [Aspect(OVERALL, anchors()[:1]), Aspect(OTHER, anchors()[:0]), *own], [], bool(own)
+    )
+
+
+def learn(
+    mentions: list[Mention],
+    known: Grouping,
+    settings: AspectSettings,
+    products: Iterable[str] = (),
+    protected: Collection[str] = (),
+) -> Grouping:
+    """`known` with new features, and new aspects where enough opinions fit none. Its own aspects
+    keep their names, places and features. `protected` holds feature keys that are never pruned."""
+    if not mentions:
+        return known
+    settled = {key: at for at, aspect in enumerate(known.aspects) for key in aspect.features}
+    in_context = settings.reader_weight * reader_topics(mentions)
+    named = terms_of(mentions, [mention.feature for mention in mentions], in_context)
+    flags = pruned(named, mentions, products, protected, settings.least_power)
+    dropped = {
+        k
+        for k, flag in zip(named.keys, flags, strict=True)
+        if settled.get(k, not flag) == IN_OVERALL
+    }
+    subjects = _subjects(mentions, dropped, settings)
+    features = terms_of(mentions, subjects, in_context, _MOST_TERMS)
+    opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
+    fixed = _known_places(features, known, settled, settings)
+    clusters, groups = _cluster(features, opinions, mentions, fixed, settings)
+    aspects = _aspects(features, clusters, fixed, mentions, known, settings)
+    aspects[IN_OVERALL] = replace(
+        aspects[IN_OVERALL], features=sorted({*aspects[IN_OVERALL].features, *dropped})
+    )
+    places = {key: at for at, aspect in enumerate(aspects) for key in aspect.features}
+    own = np.array([places.get(mention.feature.key, -1) for mention in mentions])
+    ties = association_set(opinions, groups, own, len(aspects), settings.association_links)
+    return Grouping(aspects, ties, known.is_closed)
+
+
+def _subjects(
+    mentions: list[Mention], dropped: set[str], settings: AspectSettings
+) -> list[Phrase | None]:
+    """Each mention's feature or, failing one, the name of the common aspect that it plainly implies."""
+    closeness = opinion_topics(mentions, settings) @ anchors().T
+    implied = np.where(closeness.max(axis=1) >= _IMPLIES, closeness.argmax(axis=1), 0).tolist()
+    subjects = []
+    for mention, common in zip(mentions, implied, strict=True):
+        name = common_aspects()[common].names[mention.language] if common else ""
+        phrases = (mention.feature, phrase_of(name))
+        subjects.append(next((p for p in phrases if p.key and p.key not in dropped), None))
+    return subjects
+
+
+def _content(terms: Terms, mentions: list[Mention], settings: AspectSettings) -> Vectors:
+    parts = [settings.topic_weight**0.5 * terms.topics]
+    for weight, contexts in (
+        (settings.pmi_weight, pmi_contexts),
+        (settings.embedded_context_weight, embedded_contexts),
+    ):
+        if weight and len(terms):
+            parts.append(weight**0.5 * contexts(terms, mentions))
+    return unit(np.hstack(parts))
+
+
+def _known_places(
+    features: Terms, known: Grouping, settled: dict[str, int], settings: AspectSettings
+) -> Indices:
+    """The known aspect that each feature is in or close to, or -1."""
+    least = least_similarity(known, settings) + 0.1 if known.is_closed else settings.same_aspect
+    closeness = closeness_to(features.topics, known)
+    nearest = np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), -1)
+    places = [settled.get(key, at) for key, at in zip(features.keys, nearest.tolist(), strict=True)]
+    return np.array([place if place >= _FIRST else -1 for place in places], dtype=np.int64)
+
+
+def _cluster(
+    features: Terms,
+    opinions: Terms,
+    mentions: list[Mention],
+    fixed: Indices,
+    settings: AspectSettings,
+) -> tuple[Indices, Indices]:
+    """The cluster of each feature, and the group of each opinion phrase."""
+    content = _content(features, mentions, settings)
+    believed = with_certain(beliefs(features, content, mentions, settings), fixed)
+    for similar in np.arange(settings.same_aspect, 1, 0.05):
+        feature_side = _side(features, content, believed, fixed, similar)
+        if not settings.count or len(set(feature_side.clusters)) > 2 * settings.count:
+            break
+    unconstrained = np.zeros((len(opinions), len(opinions)), dtype=np.float32)
+    opinion_side = _side(
+        opinions, opinions.topics, unconstrained, np.full(len(opinions), -1), _OPINION_GROUP
+    )
+    links = tally(features.of_mention, opinions.of_mention, (len(features), len(opinions)))
+    feature_side, opinion_side = reinforce(feature_side, opinion_side, links, settings.alpha)
+    return feature_side.clusters, opinion_side.clusters
+
+
+def _side(
+    terms: Terms, content: Vectors, believed: Vectors, fixed: Indices, similar: float
+) -> Side:
+    weights = np.sqrt(terms.reviews).astype(np.float32)
+    frequent = np.flatnonzero((np.arange(len(terms)) < _FREQUENT_TERMS) | (fixed >= 0))
+    start = np.full(len(terms), -1)
+    start[frequent] = first_clusters(content[frequent], weights[frequent], fixed[frequent], similar)
+    return Side(content, weights, start, believed, frequent)
+
+
+def _aspects(
+    features: Terms,
+    clusters: Indices,
+    fixed: Indices,
+    mentions: list[Mention],
+    known: Grouping,
+    settings: AspectSettings,
+) -> list[Aspect]:
+    """The known aspects with their new features, then the new clusters that enough reviews judge."""
+    count = clusters.max(initial=-1) + 1
+    centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
+    belongs = (features.topics * centres[clusters]).sum(axis=1) >= settings.least_similarity
+    owners = np.full(count, -1)
+    owners[clusters[fixed >= 0][::-1]] = fixed[fixed >= 0][::-1]
+    places = np.select([fixed >= 0, belongs], [fixed, owners[clusters]], -1)
+    keys = np.array(features.keys, dtype=object)
+    aspects = [
+        replace(aspect, features=sorted({*aspect.features, *keys[places == at]}))
+        for at, aspect in enumerate(known.aspects)
+    ]
+    new = np.where(belongs & (places < 0), clusters, -1)
+    reviews = [mention.review for mention in mentions]
+    judged = tally(np.append(new, -1)[features.of_mention], reviews, (count, max(reviews) + 1))
+    support = judged.sign().sum(axis=1)
+    share = (
+        _LEAST_SHARE
+        if len(known.aspects) + _LATER_ASPECTS < _MOST_ASPECTS
+        else _LEAST_SHARE_IF_FULL
+    )
+    least = 1 if settings.count else max(2, share * len(set(reviews)))
+    room = (
+        0 if known.is_closed else (settings.count or _most_aspects(known)) + _FIRST - len(aspects)
+    )
+    language = max(
+        sorted(languages := Counter(m.language for m in mentions)), key=languages.__getitem__
+    )
+    for cluster in np.argsort(-support, kind="stable")[: max(room, 0)]:
+        if support[cluster] >= least:
+            members = np.flatnonzero(new == cluster)
+            taken = {aspect.name.casefold() for aspect in aspects}
+            name = name_of(
+                [features.phrases[at] for at in members],
+                features.reviews[members].tolist(),
+                language,
+                taken,
+            )
+            topics = np.vstack([centres[cluster], features.topics[members[:_EXAMPLES]]])
+            aspects.append(Aspect(name, topics, sorted(keys[members])))
+    return aspects
+
+
+def _most_aspects(known: Grouping) -> int:
+    """A study that is full may still gain a few, or a new complaint could never show."""
+    return max(_MOST_ASPECTS, len(known.aspects) - _FIRST + _LATER_ASPECTS)

@@ -1,0 +1,98 @@
+"""The user's own aspects: names alone, or a file with a line each of `name: example, example`."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from reviewlens.aspects.anchors import anchors, common_features, embed_texts
+from reviewlens.aspects.discovery import empty_grouping
+from reviewlens.aspects.grouping import Aspect, Grouping
+from reviewlens.aspects.mentions import phrase_of
+from reviewlens.errors import SourceError
+from reviewlens.records import OTHER, OVERALL
+from reviewlens.sources.formats import text_lines
+
+OwnAspects = Mapping[str, Sequence[str]]
+"""Example phrases by name."""
+AspectsGiven = str | os.PathLike[str] | Sequence[str] | OwnAspects
+
+MOST_OWN_ASPECTS = 200
+_MOST_EXAMPLES = 20_000
+_COMMA = re.compile(r"[,，、]")
+_LINE = re.compile(r"(?P<name>(?:\\.|[^:：\\])*)(?:[:：](?P<examples>.*))?")
+_PARTS_OF_NAME = re.compile(r"\s*(?:[/&+]|\band\b|和|与)\s*")
+
+
+def given_aspects(given: AspectsGiven | None) -> OwnAspects | None:
+    """A string is a file if there is one of that name, or else names separated by commas."""
+    own: OwnAspects
+    if given is None:
+        return None
+    if isinstance(given, Mapping):
+        own = {
+            name: [phrases] if isinstance(phrases, str) else list(phrases)
+            for name, phrases in given.items()
+        }
+    elif isinstance(given, os.PathLike) or (
+        isinstance(given, str) and (os.path.isfile(given) or given.endswith(".txt"))
+    ):
+        own = parse_aspects(text_lines(Path(given)), str(given))
+    else:
+        own = {name: [] for name in (listed(given) if isinstance(given, str) else given)}
+    examples = sum(map(len, own.values()))
+    if (
+        not 0 < len({name.casefold() for name in own} - {OVERALL, OTHER}) <= MOST_OWN_ASPECTS
+        or examples > _MOST_EXAMPLES
+    ):
+        raise SourceError(
+            f"--aspects gave {len(own)} aspects and {examples} examples. Give from 1 to "
+            f"{MOST_OWN_ASPECTS} aspects, with up to {_MOST_EXAMPLES:,} examples in all."
+        )
+    return own
+
+
+def listed(names: str) -> list[str]:
+    return [name.strip() for name in _COMMA.split(names) if name.strip()]
+
+
+def parse_aspects(lines: Iterable[str], label: str) -> OwnAspects:
+    own: dict[str, list[str]] = {}
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line and not line.startswith("#"):
+            parts = _LINE.fullmatch(line)
+            name = re.sub(r"\\(.)", r"\1", parts["name"]).strip() if parts else ""
+            if not parts or not name or name.casefold() in map(str.casefold, own):
+                raise SourceError(
+                    f"{label}, line {number}: {line[:60]!r} has no name, or repeats one. "
+                    "Write each aspect once, as `name` or `name: example, example`."
+                )
+            own[name] = listed(parts["examples"] or "")
+            if len(own) > MOST_OWN_ASPECTS:
+                break
+    return own
+
+
+def format_aspects(own: OwnAspects) -> str:
+    escaped = (re.sub(r"[:：\\]|^#", r"\\\g<0>", name) for name in own)
+    return "".join(
+        f"{name}: {', '.join(examples)}\n"
+        for name, examples in zip(escaped, own.values(), strict=True)
+    )
+
+
+def grouping_of(own: OwnAspects) -> Grouping:
+    claimed: set[str] = set()
+    aspects = []
+    for name, phrases in own.items():
+        if name.casefold() not in (OVERALL, OTHER):
+            texts = [name, *_PARTS_OF_NAME.split(name), *phrases]
+            keys = {phrase_of(text).key for text in texts} - claimed - {""}
+            claimed |= keys
+            common = sorted({common_features()[key] for key in keys if key in common_features()})
+            aspects.append(
+                Aspect(name, np.vstack([embed_texts(texts), anchors()[common]]), sorted(keys))
+            )
+    return empty_grouping(aspects)

@@ -1,0 +1,95 @@
+"""Puts each opinion under an aspect. The result depends only on its own review and the grouping."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
+from reviewlens.aspects.matrices import Indices
+from reviewlens.aspects.mentions import Mention, phrase_of, reader_topics
+from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.topics import Vectors, topic_words, unit
+
+_NONE = -1
+_RARE_FEATURE_MARGIN = 0.1
+_CLOSED_LIST_MARGIN = 0.2
+
+
+def opinion_topics(mentions: list[Mention], settings: AspectSettings) -> Vectors:
+    """What each opinion is about, if its feature does not say: by its words, clause and reader."""
+    words = topic_words().embed(mention.opinion.words for mention in mentions)
+    clauses = topic_words().embed(phrase_of(m.clause, m.language).words for m in mentions)
+    in_context = settings.reader_weight * reader_topics(mentions)
+    return unit(words + in_context + settings.sentence_weight * clauses)
+
+
+def least_similarity(grouping: Grouping, settings: AspectSettings) -> float:
+    """A user's own aspects are meant to cover the study, and each reaches further."""
+    return settings.least_similarity - _CLOSED_LIST_MARGIN * grouping.is_closed
+
+
+def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings) -> Indices:
+    """Each mention's aspect, as an index into the grouping's."""
+    least = least_similarity(grouping, settings)
+    named = _by_feature(mentions, grouping, settings, least + _RARE_FEATURE_MARGIN)
+    is_named = named > IN_OTHER
+    beside = _beside(mentions, named, left_first=settings.scoring != "right-first")
+    if settings.scoring in ("left-first", "right-first"):
+        return np.select([is_named, beside != _NONE], [named, beside], IN_OTHER)
+    scores = closeness_to(opinion_topics(mentions, settings), grouping)
+    scores += settings.association_weight * _associated(mentions, grouping)
+    if settings.scoring == "combination":
+        rows = np.flatnonzero(beside != _NONE)
+        scores[rows, beside[rows]] += settings.adjacency_weight
+    implied = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
+    if settings.scoring == "association":
+        return implied
+    # "Great zipper" praises something particular, even if it has no aspect of its own.
+    implied[(named == IN_OTHER) & (implied == IN_OVERALL)] = IN_OTHER
+    return np.where(is_named, named, implied)
+
+
+def _by_feature(
+    mentions: list[Mention], grouping: Grouping, settings: AspectSettings, least: float
+) -> Indices:
+    """The aspect that each mention's feature names: `overall` if it is pruned, _NONE with none."""
+    known = {key: at for at, aspect in enumerate(grouping.aspects) for key in aspect.features}
+    named = np.array([known.get(mention.feature.key, _NONE) for mention in mentions], np.int64)
+    rare = [at for at in np.flatnonzero(named == _NONE) if mentions[at].feature.key]
+    topics = topic_words().embed(mentions[at].feature.words for at in rare)
+    topics += settings.reader_weight * reader_topics([mentions[at] for at in rare])
+    scores = closeness_to(unit(topics), grouping)
+    named[rare] = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
+    return named
+
+
+def closeness_to(topics: Vectors, grouping: Grouping) -> Vectors:
+    """(topics, aspects)."""
+    columns = [(topics @ aspect.topics.T).max(axis=1, initial=-1) for aspect in grouping.aspects]
+    return np.stack(columns, axis=1)
+
+
+def _associated(mentions: Sequence[Mention], grouping: Grouping) -> Vectors:
+    rows = {tie.key: 0 for tie in grouping.associations}
+    rows = {key: row for row, key in enumerate(rows)}
+    strengths = np.zeros((len(rows) + 1, len(grouping.aspects)), dtype=np.float32)
+    for tie in grouping.associations:
+        strengths[rows[tie.key], tie.aspect] = tie.strength
+    return strengths[[rows.get(mention.opinion.key, -1) for mention in mentions]]
+
+
+def _beside(mentions: Sequence[Mention], named: Indices, left_first: bool) -> Indices:
+    """The aspect of the nearest named feature in each unnamed mention's sentence, or _NONE."""
+    features = defaultdict(list)
+    for mention, aspect in zip(mentions, named.tolist(), strict=True):
+        if aspect > IN_OTHER:
+            features[mention.sentence].append((mention.start, aspect))
+    starts = {sentence: sorted(own) for sentence, own in features.items()}
+    beside = np.full(len(mentions), _NONE)
+    for at, mention in enumerate(mentions):
+        if own := starts.get(mention.sentence):
+            place = bisect_left(own, (mention.start, _NONE)) - left_first
+            beside[at] = own[min(max(place, 0), len(own) - 1)][1]
+    return beside

@@ -1,0 +1,139 @@
+"""Finds the features that are no aspect: the product itself, names, vague words and fragments."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
+from importlib import resources
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reviewlens.aspects.anchors import anchors, common_features
+from reviewlens.aspects.common import common_aspects
+from reviewlens.aspects.mentions import Mention, Phrase, phrase_of
+from reviewlens.aspects.terms import Terms
+from reviewlens.aspects.topics import topic_words
+from reviewlens.text.languages import LANGUAGES
+
+Flags = NDArray[np.bool_]
+Shares = NDArray[np.float64]
+
+_NEVER_PRUNED = ("price", "quality", "customer service", "delivery")
+_NEAR = 0.75
+_LEAST_BOUNDARY_DEPENDENCY = 0.1
+_POINTED_AT, _POINTED_AT_IF_COMMON = 0.08, 0.25
+_NAMED = 0.35
+
+
+def pruned(
+    features: Terms,
+    mentions: Sequence[Mention],
+    products: Iterable[str],
+    protected: Collection[str],
+    least_power: float,
+) -> Flags:
+    """Which of `features` to prune. Their opinions are then treated as implicit."""
+    topics = topic_words().embed(phrase.words for phrase in features.phrases)
+    closeness = topics @ anchors().T
+    common = np.array([common_features().get(key, -1) for key in features.keys], dtype=np.int64)
+    is_common = common > 0
+    is_specific = is_common | (closeness[:, 1:].max(axis=1) >= _NEAR)
+    is_vague = (common == 0) | (~is_specific & (closeness[:, 0] >= _NEAR))
+    is_weak = characteristic_power(features) <= least_power
+    is_fragment = boundary_dependency(features, mentions) < _LEAST_BOUNDARY_DEPENDENCY
+    is_name = _share(features, mentions, _is_written_as_name) >= _NAMED
+    kept = [index for index, a in enumerate(common_aspects()) if a.names["en"] in _NEVER_PRUNED]
+    is_kept = np.isin(common, kept) | np.array([key in protected for key in features.keys], bool)
+    is_pruned = (
+        _is_the_product(features, mentions, products, is_common, is_kept)
+        | is_vague
+        | (~is_specific & (is_weak | is_fragment))
+        | (~is_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
+    )
+    return is_pruned & ~is_kept  # type: ignore[no-any-return]
+
+
+def _share(
+    features: Terms,
+    mentions: Sequence[Mention],
+    test: Callable[[Mention], object],
+    prior: float = 0,
+) -> Shares:
+    """The share of each feature's mentions that pass `test`, with one more that is `prior`."""
+    named = np.flatnonzero(features.of_mention >= 0)
+    passed = [bool(test(mentions[index])) for index in named]
+    owners = features.of_mention[named]
+    hits = np.bincount(owners, weights=passed, minlength=len(features))
+    return (hits + prior) / (np.bincount(owners, minlength=len(features)) + 1)  # type: ignore[no-any-return]
+
+
+def _is_written_as_name(mention: Mention) -> bool:
+    return LANGUAGES[mention.language].looks_like_name(mention.before, mention.quote)
+
+
+def _is_the_product(
+    features: Terms,
+    mentions: Sequence[Mention],
+    products: Iterable[str],
+    is_common: Flags,
+    is_kept: Flags,
+) -> Flags:
+    """Nouns that follow "this" or stand in a product's name, their synonyms, and their compounds."""
+    pointed = _share(
+        features, mentions, lambda m: LANGUAGES[m.language].points_at_product.search(m.before[-12:])
+    )
+    is_product = ~is_kept & (pointed >= np.where(is_common, _POINTED_AT_IF_COMMON, _POINTED_AT))
+    in_names = {stem for name in products for stem in _stems(phrase_of(name))}
+    is_product |= ~is_common & np.array(
+        [in_names.issuperset(_stems(p)) for p in features.phrases], bool
+    )
+    is_main = is_product & (features.reviews >= 0.05 * features.reviews[is_product].max(initial=0))
+    is_main &= features.reviews > 1
+    topics = topic_words().embed(phrase.words for phrase in features.phrases)
+    is_product |= ~is_common & ((topics @ topics[is_main].T).max(axis=1, initial=0) >= 0.85)
+    heads = {
+        key
+        for key, flag in zip(features.keys, is_product & (features.reviews > 2), strict=True)
+        if flag
+    }
+    return is_product | (
+        ~is_common & np.array([_stems(p)[-1] in heads for p in features.phrases], bool)
+    )  # type: ignore[no-any-return]
+
+
+def _stems(phrase: Phrase) -> list[str]:
+    return [LANGUAGES[phrase.language].stem(word) for word in phrase.words]
+
+
+def boundary_dependency(features: Terms, mentions: Sequence[Mention]) -> Shares:
+    """f(boundary + phrase) * f(phrase + boundary) / f(phrase)^2, smoothed (Su et al., 2008).
+
+    Low for a piece of a longer term. Any word but a noun is a boundary, as is punctuation.
+    """
+
+    def is_boundary(mention: Mention, beside: str, side: int) -> bool:
+        language = LANGUAGES[mention.language]
+        if not beside or not beside[side].isalnum():
+            return True
+        words = language.words(beside)
+        word = words[side:][:1] if words else []
+        return language.parts_of_speech(word) != ["noun"] or word[0] in mention.opinion.words
+
+    left = _share(features, mentions, lambda m: is_boundary(m, m.before[-20:].rstrip(" "), -1), 1)
+    right = _share(features, mentions, lambda m: is_boundary(m, m.after[:20].lstrip(" "), 0), 1)
+    return left * right
+
+
+def characteristic_power(features: Terms) -> Shares:
+    """A feature's share of this study's judged features, less its share in general reviews.
+
+    A word that is judged in reviews of everything ("thing", "problem") only counts where it is far
+    commoner than usual, so its general share is weighed several times over (IJIEEB 8(5), 2016).
+    """
+    general = np.array([_general_shares().get(key, 0) for key in features.keys])
+    return features.reviews / max(features.reviews.sum(), 1) - 10 * general  # type: ignore[no-any-return]
+
+
+@cache
+def _general_shares() -> dict[str, float]:
+    lines = (resources.files(__package__) / "data" / "general_features.tsv").read_text("utf-8")
+    return {key: float(share) for key, share in (line.split("\t") for line in lines.splitlines())}

@@ -1,0 +1,57 @@
+"""Word vectors in which phrases on one subject lie close, whatever their language or polarity."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Vectors = NDArray[np.float32]
+
+SHIPPED_TOPICS = Path(__file__).parent / "data" / "topic_words.npz"
+
+
+def unit(vectors: NDArray[np.number]) -> Vectors:
+    """Rows of length one. A row of zeros stays zero."""
+    rows = vectors.astype(np.float32)
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-9))
+
+
+def entries_of(words: Sequence[str]) -> list[str]:
+    """What a phrase is looked up by: its words, and its pairs of neighbours."""
+    return [*words, *map(" ".join, pairwise(words))]
+
+
+@dataclass(frozen=True, slots=True)
+class TopicWords:
+    rows: dict[str, int]
+    vectors: Vectors
+    """A word's length is its weight: "very" is short, "battery" long."""
+
+    def counts(self, phrases: Iterable[Sequence[str]]) -> sparse.csr_array:
+        """(phrases, entries). An unknown Chinese word stands for its characters."""
+        columns: list[int] = []
+        bounds = [0]
+        for words in phrases:
+            entries = entries_of(words)
+            entries += [c for word in words if word not in self.rows for c in word if c >= "\u3400"]
+            columns += [self.rows[entry] for entry in entries if entry in self.rows]
+            bounds.append(len(columns))
+        ones = np.ones(len(columns), dtype=np.float32)
+        return sparse.csr_array((ones, columns, bounds), shape=(len(bounds) - 1, len(self.rows)))
+
+    def embed(self, phrases: Iterable[Sequence[str]]) -> Vectors:
+        """A unit vector for each list of words; zeros where no word is known."""
+        return unit(self.counts(phrases) @ self.vectors)
+
+
+@cache
+def topic_words(path: Path = SHIPPED_TOPICS) -> TopicWords:
+    with np.load(path) as saved:
+        entries = saved["entries"].tobytes().decode().split("\n")
+        vectors = saved["vectors"] * saved["scales"][:, None]
+    return TopicWords({entry: row for row, entry in enumerate(entries)}, vectors)

@@ -1,0 +1,242 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import io
+import logging
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+
+import reviewlens
+from reviewlens.cli import options
+from reviewlens.cli.aspects import aspects as aspects_command
+from reviewlens.cli.options import FILTERS, READING, with_options
+from reviewlens.cli.output import emit, print_table
+from reviewlens.errors import ReviewlensError
+from reviewlens.progress import counted, log
+from reviewlens.views.exports import json_line, without_controls
+
+if TYPE_CHECKING:
+    from reviewlens.store.intake import Intake
+    from reviewlens.store.queries import Overview
+
+app = Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"reviewlens {version('reviewlens')}")
+        raise Exit
+
+
+@app.callback()
+def _reviewlens(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """What customers praise and complain about, aspect by aspect, with the sentences behind it."""
+
+
+@app.command()
+@with_options(READING)
+def analyze(
+    sources: options.Sources,
+    study: Annotated[
+        Path | None, Option(metavar="PATH", help="By default SOURCE.study, here.")
+    ] = None,
+    report: Annotated[
+        Path | None, Option(metavar="PATH", help="By default SOURCE.html, here.")
+    ] = None,
+    aspects: options.Aspects = None,
+    features: options.Features = None,
+    engine: options.EngineName = "neural",
+    model: options.Model = None,
+    **reading: Any,
+) -> None:
+    """Create a study or add to it, print its summary, and write its report."""
+    from reviewlens.cli.terminal import TerminalProgress, show_comparison
+    from reviewlens.paths import default_path, default_report
+
+    study = study or default_path(sources[0], ".study")
+    report = report or default_report(sources[0])
+    with TerminalProgress() as progress:
+        result = reviewlens.analyze(
+            *sources,
+            study=study,
+            report=report,
+            aspects=aspects,
+            features=features,
+            engine=engine,
+            model=model,
+            progress=progress,
+            **reading,
+        )
+    comparison = result.comparison()
+    show_comparison(comparison)
+    log.info(f"\n{_account(result.intake, comparison.study)}\nStudy: {study}\nReport: {report}")
+
+
+def _account(intake: "Intake", study: "Overview") -> str:
+    rows = {
+        "edited and read again": intake.edited,
+        "already in the study": intake.already_there,
+        "repeated in the file and stored once": intake.repeated,
+        "skipped for having no text": intake.without_text,
+    }
+    held = {
+        "with no opinion": study.analysed - study.with_opinions,
+        "in other languages and not analysed": study.other_language,
+    }
+    rest, among = (
+        "".join(f"; {n:,} {what}" for what, n in part.items() if n) for part in (rows, held)
+    )
+    return (
+        f"Added {counted(intake.added, 'review')}{rest}.\nThe study holds "
+        f"{counted(study.opinions, 'opinion')} from {counted(study.reviews, 'review')}{among}."
+    )
+
+
+@app.command()
+@with_options(READING)
+def extract(
+    sources: options.Sources,
+    features: options.Features = None,
+    engine: options.EngineName = "neural",
+    model: options.Model = None,
+    **reading: Any,
+) -> None:
+    """Print each review's opinions as a line of JSON, with no study."""
+    from reviewlens.cli.terminal import TerminalProgress
+    from reviewlens.extracting import extract_lazily
+
+    with TerminalProgress(may_draw=not sys.stdout.isatty()) as progress:
+        for line in extract_lazily(
+            *sources, features=features, engine=engine, model=model, progress=progress, **reading
+        ):
+            sys.stdout.buffer.write(f"{json_line(line)}\n".encode())
+    sys.stdout.flush()
+
+
+def _add_table_command(name: str, description: str) -> None:
+    @app.command(name, help=description)
+    @with_options(FILTERS)
+    def command(
+        path: options.StudyPath,
+        form: options.OutputFormat = None,
+        output: options.Output = None,
+        **filters: Any,
+    ) -> None:
+        study = reviewlens.Study(path)
+        emit(getattr(study, name)(**filters), form, output, study)
+
+
+_add_table_command(
+    "summary", "Count the reviews that praise and fault each aspect of each product."
+)
+_add_table_command("opinions", "List opinions, each with its aspect and its sentence.")
+_add_table_command("reviews", "List the stored reviews.")
+app.command()(aspects_command)
+
+
+@app.command()
+@with_options(FILTERS)
+def report(
+    path: options.StudyPath,
+    output: Annotated[
+        Path | None, Option(metavar="PATH", help="By default STUDY.html, here.")
+    ] = None,
+    **filters: Any,
+) -> None:
+    """Write a study's report: one HTML page that opens offline."""
+    from reviewlens.paths import default_report
+
+    log.info(f"Report: {reviewlens.Study(path).report(output or default_report(path), **filters)}")
+
+
+@app.command()
+def reread(
+    path: options.StudyPath, engine: options.EngineName = "neural", model: options.Model = None
+) -> None:
+    """Read again the reviews that another model read."""
+    from reviewlens.cli.terminal import TerminalProgress, show_comparison
+
+    study = reviewlens.Study(path)
+    with TerminalProgress() as progress:
+        study.reread(engine, model, progress)
+    show_comparison(study.comparison())
+
+
+@app.command()
+def evaluate(
+    labels: Annotated[
+        Path | None,
+        Argument(
+            metavar="[LABELS]", help="Labelled reviews as JSON Lines, or the public data's folder."
+        ),
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder of the public data.")
+    ] = None,
+    suite: Annotated[
+        str, Option(metavar="NAME", help="On the public data: reader, aspects or methods.")
+    ] = "reader",
+    split: Annotated[str, Option(metavar="NAME", help="On the public data: test or dev.")] = "test",
+    engine: options.EngineName = "neural",
+    model: options.Model = None,
+    form: options.OutputFormat = None,
+) -> None:
+    """Score against labelled reviews."""
+    table = reviewlens.evaluate(
+        labels or data, suite=suite, split=split, engine=engine, model=model
+    )
+    print_table(table, form or "table")
+
+
+@app.command()
+def train(
+    output: Annotated[Path, Option(metavar="DIR", help="Where to write the models, for --model.")],
+    labels: Annotated[
+        Path | None, Option(metavar="FILE", help="Your labelled reviews, as JSON Lines.")
+    ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="Rebuild from the public data in this folder.")
+    ] = None,
+    language: Annotated[
+        list[str] | None, Option(metavar="CODE", help="Only en, or only zh.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same model.")] = 0,
+) -> None:
+    """Tune the models on your own labels, or rebuild them from the public data.
+
+    A run that was stopped goes on from its last checkpoint.
+    """
+    reviewlens.train(output, labels=labels, data=data, languages=language, seed=seed)
+    log.info(f"Wrote {output}. Use it with --model {output}")
+
+
+class _Say(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(without_controls(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    log.addHandler(_Say())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        app(prog_name="reviewlens")
+    except ReviewlensError as error:
+        log.error("Error: %s", error)
+        sys.exit(2)

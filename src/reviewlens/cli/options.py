@@ -1,0 +1,74 @@
+"""Options that several commands share, declared once."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+Command = Callable[..., None]
+Format = Literal["table", "json", "jsonl", "csv", "xlsx", "parquet"]
+
+Sources = Annotated[
+    list[Path], Argument(metavar="SOURCE...", help="A file, a folder, or - for standard input.")
+]
+StudyPath = Annotated[Path, Argument(metavar="STUDY", help="A study that `analyze` wrote.")]
+EngineName = Annotated[str, Option(metavar="NAME", help="What reads the reviews.")]
+Model = Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")]
+Features = Annotated[Path | None, Option(metavar="FILE", help="Known feature phrases, one a line.")]
+Aspects = Annotated[
+    str | None,
+    Option(metavar="NAMES|FILE", help='Your own aspects: "price,noise", or a file of them.'),
+]
+OutputFormat = Annotated[
+    Format | None, Option("--format", help="By default that of --output's suffix, or else table.")
+]
+Output = Annotated[
+    Path | None, Option(metavar="PATH", help="Write to a file, not standard output.")
+]
+
+_COLUMNS = ("text", "title", "pros", "cons", "product", "date", "rating", "id")
+READING: dict[str, Any] = {
+    **{
+        f"{role}_column": Annotated[str | None, Option(metavar="NAME", help=f"The {role} column.")]
+        for role in _COLUMNS
+    },
+    "product_name": Annotated[
+        str | None, Option(metavar="NAME", help="One product for every row.")
+    ],
+    "encoding": Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or gb18030.")],
+    "date_order": Annotated[
+        Literal["day-first", "month-first"] | None, Option(help="How to read 01/02/2024.")
+    ],
+}
+FILTERS: dict[str, Any] = {
+    "product": Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this product. Repeatable.")
+    ],
+    "aspect": Annotated[
+        list[str] | None, Option(metavar="NAME[:POLARITY]", help="Only this aspect. Repeatable.")
+    ],
+    "polarity": Annotated[
+        list[str] | None, Option(metavar="NAME", help="positive, negative or neutral. Repeatable.")
+    ],
+    "since": Annotated[str | None, Option(metavar="DATE", help="From this day, month or year.")],
+    "until": Annotated[str | None, Option(metavar="DATE", help="Up to and including it.")],
+}
+
+
+def with_options(shared: dict[str, Any]) -> Callable[[Command], Command]:
+    """Shows Typer the `shared` options in place of a command's `**keywords`."""
+
+    def decorate(command: Command) -> Command:
+        signature = inspect.signature(command)
+        *own, _ = signature.parameters.values()
+        added = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in shared.items()
+        ]
+        command.__signature__ = signature.replace(parameters=[*own, *added])  # type: ignore[attr-defined]
+        command.__annotations__ |= shared
+        return command
+
+    return decorate

@@ -1,0 +1,77 @@
+"""The user's corrections to a study's aspects."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reviewlens.analysis.selection import aspect_named
+from reviewlens.aspects.grouping import Aspect
+from reviewlens.aspects.mentions import phrase_of
+from reviewlens.errors import StudyError
+from reviewlens.records import OTHER, OVERALL, TOPIC_SIZE
+from reviewlens.store import corrections
+from reviewlens.store.corrections import Correction
+from reviewlens.store.database import Connection
+from reviewlens.store.grouping import add_aspect
+
+_LONGEST_NAME = 80
+
+
+def renaming(database: Connection, aspect: str, name: str) -> Correction:
+    aspect, name = _changeable(database, aspect), _usable(name)
+    labels = corrections.aspects_by_label(database)
+    if any(name.casefold() == label.casefold() for label in labels if label != aspect):
+        raise StudyError(f"There is an aspect {name!r} already. Use `merge` to join the two.")
+    return Correction(f"renamed {aspect!r} to {name!r}", labels[aspect], label=name)
+
+
+def merging(database: Connection, aspects: Sequence[str], into: str) -> Correction:
+    target = aspect_named(database, into)
+    merged = [
+        name for name in (_changeable(database, aspect) for aspect in aspects) if name != target
+    ]
+    if not merged:
+        raise StudyError(f"Nothing to merge into {target!r}. Name at least one other aspect.")
+    labels = corrections.aspects_by_label(database)
+    ids = [row for name in (target, *merged) for row in labels[name]]
+    return Correction(f"merged {', '.join(map(repr, merged))} into {target!r}", ids, label=target)
+
+
+def moving(database: Connection, features: Sequence[str], to: str) -> Correction:
+    """An aspect of that name is made if there is none."""
+    keys = [phrase_of(feature).key for feature in features]
+    for feature, key in zip(features, keys, strict=True):
+        if corrections.label_of_feature(database, key) is None:
+            raise StudyError(f"No review judges a feature {feature!r}. `aspects STUDY` lists them.")
+    to, labels = _usable(to), corrections.aspects_by_label(database)
+    if to.casefold() in map(str.casefold, labels):
+        to = aspect_named(database, to)
+        target = labels[to][0]
+    else:
+        target = add_aspect(database, Aspect(to, np.zeros((0, TOPIC_SIZE), dtype=np.float32)))
+    return Correction(f"moved {', '.join(map(repr, features))} to {to!r}", [target], features=keys)
+
+
+def hiding(database: Connection, aspects: Sequence[str]) -> Correction:
+    names = [aspect_named(database, aspect) for aspect in aspects]
+    labels = corrections.aspects_by_label(database)
+    ids = [row for name in names for row in labels[name]]
+    return Correction(f"hid {', '.join(map(repr, names))}", ids, hides=True)
+
+
+def _changeable(database: Connection, aspect: str) -> str:
+    name = aspect_named(database, aspect)
+    if name in (OVERALL, OTHER):
+        raise StudyError(
+            f"`{name}` is in every study and keeps its name. Move features out of it instead."
+        )
+    return name
+
+
+def _usable(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+        raise StudyError(
+            f"{name[:100]!r} cannot name an aspect. Use 1 to {_LONGEST_NAME} printable characters."
+        )
+    return name

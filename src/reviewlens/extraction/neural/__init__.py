@@ -1,0 +1,1 @@
+"""The neural engine: a small int8 encoder on ONNX Runtime."""

@@ -1,0 +1,109 @@
+"""Turns the arguments that `analyze` and `extract` share into exports and an engine."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypedDict, get_args
+
+from reviewlens.errors import ModelError, SourceError
+from reviewlens.extraction.engine import Engine
+from reviewlens.extraction.known_features import KnownFeatures
+from reviewlens.progress import Progress, counted
+from reviewlens.sources.dates import DateOrder
+from reviewlens.sources.formats import SUFFIXES, Source, text_lines
+from reviewlens.sources.names import ROLES
+from reviewlens.sources.reviews import Export, SourceOptions, read_exports
+
+PathLike = str | os.PathLike[str]
+
+ENGINES = ("neural",)
+_PROSE = re.compile(r"[\s!,，。！]")
+
+
+class ReadOptions(TypedDict, total=False):
+    id_column: str | None
+    product_column: str | None
+    date_column: str | None
+    rating_column: str | None
+    title_column: str | None
+    text_column: str | None
+    pros_column: str | None
+    cons_column: str | None
+    product_name: str | None
+    encoding: str | None
+    date_order: DateOrder | None
+
+
+def source_options(options: ReadOptions) -> SourceOptions:
+    if unknown := options.keys() - ReadOptions.__annotations__.keys():
+        raise TypeError(f"unknown option {unknown.pop()!r}")
+    order = options.get("date_order")
+    if order not in (None, *get_args(DateOrder)):
+        raise SourceError(f"--date-order {order!r} is not known. Use day-first or month-first.")
+    columns = {role: str(name) for role in ROLES if (name := options.get(f"{role}_column"))}
+    return SourceOptions(columns, options.get("product_name"), options.get("encoding"), order)
+
+
+def each_source(sources: Sequence[Source]) -> Iterator[Source]:
+    """Paths come out as `Path`. A string is a review if it reads as one and names no file."""
+    for source in sources:
+        if isinstance(source, list | tuple) and source and all(map(_is_file_name, source)):
+            yield from map(Path, source)
+        elif isinstance(source, str) and _PROSE.search(source) and not _is_path(source):
+            yield [source]
+        else:
+            yield Path(source) if isinstance(source, str | os.PathLike) else source
+
+
+def _is_file_name(item: object) -> bool:
+    if isinstance(item, str):
+        return item.lower().endswith(SUFFIXES) and (os.path.exists(item) or not _PROSE.search(item))
+    return isinstance(item, os.PathLike)
+
+
+def _is_path(text: str) -> bool:
+    return os.path.exists(text) or text.lower().endswith(SUFFIXES) or text.startswith(("/", "./"))
+
+
+def read_sources(
+    sources: Sequence[Source], options: SourceOptions, progress: Progress
+) -> list[tuple[Source, Export]]:
+    """All of them, before anything is done with any: bad input then leaves nothing half done."""
+    if not sources:
+        raise SourceError("No source was given. Give a file or a folder of reviews.")
+    exports = [
+        (source, export)
+        for source in each_source(sources)
+        for export in read_exports(source, options)
+    ]
+    for _, export in exports:
+        progress.note(_described(export))
+        for role, count in export.unreadable.items():
+            progress.note(
+                f"{export.label}: {counted(count, role)} in {export.columns[role]!r} "
+                "could not be read, and will be left empty."
+            )
+    return exports
+
+
+def _described(export: Export) -> str:
+    uses = [f"{role}: {column}" for role, column in export.columns.items()]
+    if export.product_from_name:
+        uses.append(f"product: {export.product_from_name!r} (no column names one)")
+    rows = len(export.rows) + len(export.skipped_lines)
+    return f"{export.label}: {counted(rows, 'row')}. Columns used: {'; '.join(uses)}."
+
+
+def known_features(features: PathLike | Iterable[str] | None) -> KnownFeatures | None:
+    if isinstance(features, str | os.PathLike):
+        return KnownFeatures(text_lines(Path(features)), str(features))
+    return None if features is None else KnownFeatures(features)
+
+
+def engine_named(name: str, model: PathLike | None, known: KnownFeatures | None) -> Engine:
+    if name not in ENGINES:
+        raise ModelError(f"There is no engine {name!r}. Use --engine {' or '.join(ENGINES)}.")
+    from reviewlens.extraction.neural.engine import NeuralEngine
+
+    return NeuralEngine(None if model is None else Path(model), known)

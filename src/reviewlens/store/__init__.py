@@ -1,0 +1,1 @@
+"""The study file. All of the SQL is here."""

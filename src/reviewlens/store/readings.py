@@ -1,0 +1,111 @@
+"""Layer 1: the reviews to read, and what was read in them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from reviewlens.records import FIELDS, Field, Opinion, Reading, Review, Span
+from reviewlens.store.database import Connection
+
+_CHARACTERS = " + ".join(f"coalesce(length({field}), 0)" for field in FIELDS)
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class StoredReading(NamedTuple):
+    review: Review
+    reading: Reading
+    opinion_ids: list[int]
+
+
+def to_read(database: Connection, current_models: Collection[str] | None) -> dict[int, int]:
+    """The length of each unread review; given `current_models`, of those read by another too."""
+    query = f"""
+        SELECT id, {_CHARACTERS} FROM reviews WHERE id NOT IN (
+            SELECT review FROM readings WHERE ? OR model IN {_LISTED}
+        ) ORDER BY id"""
+    return dict(
+        database.execute(query, [current_models is None, json.dumps(list(current_models or ()))])
+    )
+
+
+def load_reviews(database: Connection, ids: Sequence[int]) -> list[Review]:
+    """In the order of `ids`."""
+    query = """
+        SELECT review_id, name, date, rating, title, text, pros, cons
+        FROM json_each(?) AS wanted
+        JOIN reviews ON reviews.id = wanted.value JOIN products ON products.id = product
+        ORDER BY wanted.key"""
+    return [Review(*row) for row in database.execute(query, [json.dumps(list(ids))])]
+
+
+def save_readings(database: Connection, read: Iterable[tuple[Review, Reading, str | None]]) -> None:
+    """Each in place of any earlier one, with the model that made it."""
+    find = (
+        "SELECT id FROM reviews WHERE review_id = ? AND (title, text, pros, cons) IS (?, ?, ?, ?)"
+    )
+    for review, reading, model in read:
+        # Nothing is found if another command has edited the review in the meantime.
+        for (row,) in database.execute(
+            find, [review.review_id, *(getattr(review, f) for f in FIELDS)]
+        ).fetchall():
+            database.execute("DELETE FROM readings WHERE review = ?", [row])
+            database.execute(
+                "INSERT INTO readings VALUES (?, ?, ?, 0)", [row, reading.language, model]
+            )
+            database.executemany(
+                "INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    (
+                        row,
+                        field,
+                        *(o.feature or (None, None)),
+                        *(o.words or (None, None)),
+                        o.polarity,
+                        o.confidence,
+                        o.topic,
+                    )
+                    for field, o in reading.opinions
+                ),
+            )
+
+
+def load_readings(database: Connection, ids: Sequence[int]) -> list[StoredReading]:
+    listed = [json.dumps(list(ids))]
+    languages = dict(
+        database.execute(f"SELECT review, language FROM readings WHERE review IN {_LISTED}", listed)
+    )
+    opinions: dict[int, list[tuple[Field, Opinion]]] = defaultdict(list)
+    opinion_ids = defaultdict(list)
+    query = f"SELECT * FROM opinions WHERE review IN {_LISTED} ORDER BY id"
+    for opinion_id, review, field, *places, polarity, confidence, topic in database.execute(
+        query, listed
+    ):
+        opinions[review].append((field, Opinion(*spans_of(places), polarity, confidence, topic)))
+        opinion_ids[review].append(opinion_id)
+    return [
+        StoredReading(review, Reading(languages[row], opinions[row]), opinion_ids[row])
+        for row, review in zip(ids, load_reviews(database, ids), strict=True)
+    ]
+
+
+def spans_of(places: Sequence[int]) -> tuple[Span | None, Span | None]:
+    """An opinion's feature and words, from their four offsets."""
+    feature, words = (
+        None if start is None else Span(start, end) for start, end in (places[:2], places[2:])
+    )
+    return feature, words
+
+
+def sample_ids(database: Connection, size: int, is_placed: bool) -> list[int]:
+    """Reviews with opinions, chosen and ordered by their digests: the same in any row order."""
+    query = """
+        SELECT id FROM reviews INDEXED BY reviews_by_content
+        WHERE EXISTS (SELECT 1 FROM readings WHERE review = reviews.id AND is_placed = ?)
+          AND EXISTS (SELECT 1 FROM opinions WHERE review = reviews.id)
+        ORDER BY content LIMIT ?"""
+    return [row for (row,) in database.execute(query, [is_placed, size])]
+
+
+def unplaced_ids(database: Connection) -> list[int]:
+    return [row for (row,) in database.execute("SELECT review FROM readings WHERE NOT is_placed")]

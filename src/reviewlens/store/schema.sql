@@ -1,0 +1,99 @@
+CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY,
+    label TEXT NOT NULL,
+    path TEXT,                  -- null for standard input and Python objects
+    options TEXT NOT NULL,      -- JSON: how it was read
+    rating_scale REAL
+);
+
+CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY,
+    review_id TEXT NOT NULL UNIQUE,
+    source INTEGER NOT NULL REFERENCES sources,
+    product INTEGER NOT NULL REFERENCES products,
+    source_id TEXT,             -- the source's own id, unless it is only a row number
+    content BLOB NOT NULL,      -- a digest of the review, its product aside
+    date TEXT,
+    rating REAL,
+    title TEXT,
+    text TEXT,
+    pros TEXT,
+    cons TEXT
+);
+CREATE UNIQUE INDEX reviews_by_source_id ON reviews (product, source_id) WHERE source_id NOT NULL;
+CREATE INDEX reviews_by_content ON reviews (content, product);
+CREATE INDEX reviews_by_date ON reviews (product, date);
+
+-- Layer 1: what an engine found in one review alone. A review with no reading is yet to be read.
+
+CREATE TABLE readings (
+    review INTEGER PRIMARY KEY REFERENCES reviews ON DELETE CASCADE,
+    language TEXT NOT NULL,
+    model TEXT,                 -- null when the language cannot be analysed
+    is_placed INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX readings_to_place ON readings (review) WHERE NOT is_placed;
+
+CREATE TABLE opinions (
+    id INTEGER PRIMARY KEY,
+    review INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
+    field TEXT NOT NULL,
+    feature_start INTEGER,
+    feature_end INTEGER,
+    opinion_start INTEGER,
+    opinion_end INTEGER,
+    polarity TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    topic BLOB NOT NULL
+);
+CREATE INDEX opinions_by_review ON opinions (review);
+
+-- Layer 2: what the whole study teaches. It can be derived again from layer 1.
+
+CREATE TABLE aspects (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,         -- as it was found or given
+    topics BLOB NOT NULL,       -- rows of little-endian float32
+    label TEXT NOT NULL,        -- as it is shown: merged aspects share one
+    is_hidden INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE features (
+    key TEXT PRIMARY KEY,
+    aspect INTEGER NOT NULL REFERENCES aspects ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE TABLE associations (
+    key TEXT NOT NULL,
+    words TEXT NOT NULL,
+    aspect INTEGER NOT NULL REFERENCES aspects ON DELETE CASCADE,
+    strength REAL NOT NULL
+);
+
+-- Product, date and polarity are repeated here so that counting reads one narrow table.
+CREATE TABLE placements (
+    opinion INTEGER PRIMARY KEY REFERENCES opinions ON DELETE CASCADE,
+    review INTEGER NOT NULL,
+    product INTEGER NOT NULL,
+    date TEXT,
+    polarity TEXT NOT NULL,
+    feature TEXT,               -- its key
+    aspect INTEGER NOT NULL
+);
+CREATE INDEX placements_by_feature ON placements (feature) WHERE feature NOT NULL;
+
+-- Layer 3: corrections, in order. Replaying them gives labels, hidden aspects and moves.
+
+CREATE TABLE corrections (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
+
+CREATE TABLE moves (feature TEXT PRIMARY KEY, aspect INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE VIEW shown AS
+SELECT opinion, review, product, date, polarity, feature, label AS aspect, is_hidden
+FROM placements
+LEFT JOIN moves USING (feature)
+JOIN aspects ON aspects.id = coalesce(moves.aspect, placements.aspect);

@@ -1,0 +1,1 @@
+"""Language, sentences, markup and term keys."""

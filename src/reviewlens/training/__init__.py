@@ -1,0 +1,1 @@
+"""Builds the neural engine's models. Needs the `train` extra."""

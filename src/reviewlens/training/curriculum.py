@@ -1,0 +1,84 @@
+"""The examples of each epoch, and the texts for a teacher to label."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from reviewlens.evaluation.labelled import Labelled
+from reviewlens.text.languages import LANGUAGES, language_of
+from reviewlens.training import corpus
+from reviewlens.training.augment import in_groups, joined, roughened
+from reviewlens.training.cases import invented_cases
+from reviewlens.training.lessons import Example, example_of
+from reviewlens.training.recipes import RECIPES, Epoch
+
+Item = TypeVar("Item")
+
+_SENTENCE_SETS = {"memd": 4, "oats": 4}
+"""Sets of single sentences, and how many neighbours to join into a text of a review's length."""
+
+
+def share_of(items: Sequence[Item], share: float, chooser: random.Random) -> list[Item]:
+    return chooser.sample(items, int(share * len(items)))
+
+
+@dataclass(frozen=True, slots=True)
+class Curriculum:
+    language: str
+    labelled: Sequence[Labelled]
+    other_sets: Sequence[Example] = ()
+    taught: Sequence[Example] = ()
+
+    def examples(self, epoch: Epoch, seed: int) -> list[Example]:
+        chooser, recipe = random.Random(seed), RECIPES[self.language]
+        labelled = share_of(self.labelled, epoch.labelled, chooser)
+        cases = list(invented_cases(self.language, epoch.cases, seed))
+        if recipe.joins_labelled:
+            texts = list(in_groups(labelled + cases, (1, 1, 1, 2, 3), recipe.stop, chooser))
+        else:
+            # A quarter of the invented sentences stand inside real reviews, and the rest alone.
+            inside = min(len(cases) // 4, len(labelled))
+            pairs = zip(labelled[:inside], cases[:inside], strict=True)
+            texts = [joined(chooser.sample(pair, 2), recipe.stop) for pair in pairs]
+            texts += labelled[inside:]
+            texts += in_groups(cases[inside:], (1, 1, 2, 3), recipe.stop, chooser)
+        return [
+            *(example_of(roughened(text, chooser)) for text in texts),
+            *share_of(self.other_sets, epoch.other_sets, chooser),
+            *share_of(self.taught, epoch.taught, chooser),
+        ]
+
+
+def other_set_examples(data: Path, language: str, seed: int) -> list[Example]:
+    return [
+        example_of(item, convention)
+        for convention, (name, share) in enumerate(RECIPES[language].other_sets.items(), 1)
+        for item in share_of(
+            corpus.training_split(data, language, name), share, random.Random(seed)
+        )
+    ]
+
+
+def unlabelled_texts(data: Path, language: str, seed: int) -> list[str]:
+    """As the engine would see them. Shouting is lowered, as a teacher may mind letter case."""
+    recipe, texts = RECIPES[language], []
+    for name, characters in recipe.unlabelled.items():
+        own = corpus.sample_of(
+            _texts_of(data, language, name), characters, recipe.longest_unlabelled, seed
+        )
+        texts += [
+            LANGUAGES[language].plain(text).text for text in own if language_of(text) == language
+        ]
+    return [text.lower() if text.isupper() else text for text in texts]
+
+
+def _texts_of(data: Path, language: str, name: str) -> list[str]:
+    if name == "pros_cons":
+        return corpus.pros_and_cons(data)
+    if name in corpus.EXPORTS[language]:
+        return corpus.export_texts(data, name)
+    texts = [item.text for item in corpus.training_split(data, language, name)]
+    step = _SENTENCE_SETS.get(name, 1)
+    return [" ".join(texts[start : start + step]) for start in range(0, len(texts), step)]
