@@ -10,6 +10,8 @@ Field = Literal["title", "text", "pros", "cons"]
 POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
 FIELDS: tuple[Field, ...] = get_args(Field)
 
+SIGNS: dict[Polarity, int] = {"positive": 1, "negative": -1, "neutral": 0}
+
 OVERALL = "overall"
 OTHER = "other"
 

@@ -42,6 +42,8 @@ class Mention:
     sentence: int
     """These three are numbered through the whole batch."""
     feature: Phrase
+    is_named: bool
+    """Whether it has a feature at all; one such as "it" has no key."""
     opinion: Phrase
     start: int
     before: str
@@ -90,6 +92,7 @@ def _in_text(
                 (review, field, bisect_right(sentences, focus.start)), len(numbers)
             ),
             feature=phrase_of(opinion.feature.of(text) if opinion.feature else "", language),
+            is_named=opinion.feature is not None,
             opinion=phrase_of(opinion.words.of(text) if opinion.words else "", language),
             start=focus.start,
             before=text[sentence.start : focus.start],

@@ -21,6 +21,7 @@ AspectsGiven = str | os.PathLike[str] | Sequence[str] | OwnAspects
 
 MOST_OWN_ASPECTS = 200
 _MOST_EXAMPLES = 20_000
+_IN_EVERY_STUDY = frozenset({OVERALL, OTHER, "整体", "总体", "其他", "其它"})
 _COMMA = re.compile(r"[,，、]")
 _LINE = re.compile(r"(?P<name>(?:\\.|[^:：\\])*)(?:[:：](?P<examples>.*))?")
 _PARTS_OF_NAME = re.compile(r"\s*(?:[/&+]|\band\b|和|与)\s*")
@@ -44,7 +45,7 @@ def given_aspects(given: AspectsGiven | None) -> OwnAspects | None:
         own = {name: [] for name in (listed(given) if isinstance(given, str) else given)}
     examples = sum(map(len, own.values()))
     if (
-        not 0 < len({name.casefold() for name in own} - {OVERALL, OTHER}) <= MOST_OWN_ASPECTS
+        not 0 < len({name.casefold() for name in own} - _IN_EVERY_STUDY) <= MOST_OWN_ASPECTS
         or examples > _MOST_EXAMPLES
     ):
         raise SourceError(
@@ -87,7 +88,7 @@ def grouping_of(own: OwnAspects) -> Grouping:
     claimed: set[str] = set()
     aspects = []
     for name, phrases in own.items():
-        if name.casefold() not in (OVERALL, OTHER):
+        if name.casefold() not in _IN_EVERY_STUDY:
             texts = [name, *_PARTS_OF_NAME.split(name), *phrases]
             keys = {phrase_of(text).key for text in texts} - claimed - {""}
             claimed |= keys

@@ -19,6 +19,7 @@ _POLARITY: dict[str, Polarity] = {
     **dict.fromkeys(("NEU", "neutral"), "neutral"),
 }
 _JOINS_LEFT = re.compile(r"[.,!?;:)%]|['/_-]\w|n't$|/$|'$")
+_FEATURE_TAG = re.compile(r"(\w[^,\[\]{}]*)[\[{]([+-])\d?[\]}]")
 _CONTRACTED = frozenset({"s", "t", "m", "d", "re", "ve", "ll"})
 
 
@@ -134,3 +135,19 @@ def mams(data: Path, split: str) -> Iterator[Labelled]:
             for term in sentence.iter("aspectTerm")
         )
         yield Labelled(sentence.findtext("text", ""), tuple(opinions))
+
+
+def hu_and_liu(data: Path) -> Iterator[list[Labelled]]:
+    """Each product's sentences, with the tagged features that stand in them."""
+    for path in sorted((data / "en" / "huliu2004").glob("*_*.txt")):
+        sentences = []
+        for line in path.read_text(encoding="latin-1").split("\n"):
+            tags, _, sentence = line.partition("##")
+            text = join_tokens(sentence.split())[0]
+            opinions = (
+                Opinion(Span(*found.span()), None, "positive" if sign == "+" else "negative")
+                for feature, sign in _FEATURE_TAG.findall(tags)
+                if (found := re.search(rf"\b{re.escape(feature.strip())}\b", text, re.IGNORECASE))
+            )
+            sentences.append(Labelled(text, tuple(opinions)))
+        yield [sentence for sentence in sentences if sentence.opinions]

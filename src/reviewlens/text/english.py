@@ -35,6 +35,7 @@ _FOREIGN_WORDS = frozenset(
     goed mooi slecht bagus mantap keren baik sangat iyi çok bra dobry hai bahut acha accha bekar
     """.split()
 )
+_ONLY_ENGLISH = frozenset("the and this very with but not".split())
 _stemmer = Stemmer.Stemmer("english")
 
 
@@ -105,7 +106,9 @@ def is_english(text: str) -> bool:
     known = 1 - (len(unknown) - half_known / 2) / len(words)
     if known < 0.5 or len(words) < 3:
         return known >= 0.5
-    return known >= 0.8 or bool(_identifier().classify(text[:1000])[0] == "en")
+    if known >= 0.8 or not _ONLY_ENGLISH.isdisjoint(words):
+        return True
+    return bool(_identifier().classify(text[:1000])[0] == "en")
 
 
 @cache

@@ -5,13 +5,17 @@ from bisect import bisect_left, bisect_right
 
 from reviewlens.records import Span
 
+LOST_LINE_BREAK = r"(?<=[a-z]{3})(?=[A-Z][a-z]|I\b)"
+"""Exports often drop line breaks: "Good bassPoor mic"."""
+
 _SENTENCE_END = re.compile(
-    r"""
-      [\n\r\u2028\u2029]+
+    LOST_LINE_BREAK
+    + r"""
+    | [\n\r\u2028\u2029]+
     | [!?。！？…]+ ["'”’)）]*
     | (?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bRs)(?<!\brs)(?<!\.)
       \.++ ["'”’)]* (?=\s|$)
-    | (?<=[a-z)]{2}) \.++ (?=[A-Z]|\d[.)])   # exports often lose the line break after a full stop
+    | (?<=[a-z)]{2}) \.++ (?=[A-Z]|\d[.)])
     | (?<!\.) \.{2,}+
     | <br\s?/?>
     """,
@@ -30,7 +34,7 @@ def clause_ends(text: str) -> list[int]:
 
 
 def sentence_around(text: str, ends: list[int], span: Span) -> Span:
-    """The whole sentences that `span` touches, less outer space. `ends` is `sentence_ends(text)`."""
+    """The sentences that `span` touches, less outer space. `ends` is `sentence_ends(text)`."""
     before = bisect_right(ends, span.start)
     start = ends[before - 1] if before else 0
     end = ends[bisect_left(ends, span.end)]

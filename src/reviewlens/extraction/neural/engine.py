@@ -44,13 +44,15 @@ class NeuralEngine:
 
 
 def _in_stored_text(opinions: list[Opinion], plain: PlainText) -> list[Opinion]:
-    if plain.origins is None:
+    """An opinion is dropped if its words are only what `plain` put in."""
+    if not plain.edits:
         return opinions
-    return [
+    moved = (
         replace(
-            opinion,
-            feature=opinion.feature and plain.locate(*opinion.feature),
-            words=opinion.words and plain.locate(*opinion.words),
+            o,
+            feature=o.feature and plain.locate(*o.feature),
+            words=o.words and plain.locate(*o.words),
         )
-        for opinion in opinions
-    ]
+        for o in opinions
+    )
+    return [o for o in moved if all(span.start < span.end for span in (o.feature, o.words) if span)]

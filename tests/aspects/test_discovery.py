@@ -1,0 +1,152 @@
+import random
+from pathlib import Path
+
+import pytest
+
+import reviewlens
+from reviewlens.errors import SourceError, StudyError
+
+
+def aspect_of(study, quote):
+    """The one aspect of the opinions whose feature, or else opinion words, contain `quote`."""
+    rows = study.opinions().iter_rows(named=True)
+    (aspect,) = {
+        row["aspect"] for row in rows if quote in (row["feature"] or row["opinion"]).lower()
+    }
+    return aspect
+
+
+def study_of(*texts, **options):
+    rows = [{"id": f"r{n}", "product": "Acme Zoom", "text": t} for n, t in enumerate(texts * 3)]
+    return reviewlens.analyze(rows, **options)
+
+
+def test_the_example_has_a_buyer_s_aspects(study):
+    names = set(study.summary()["aspect"])
+    assert names >= {"overall", "sound", "bass", "battery", "price", "comfort", "weight"}
+    assert len(names) <= 16
+    assert not names & {"headphones", "thing", "product"}
+
+
+def test_spellings_and_synonyms_are_one_aspect_and_two_qualities_two():
+    study = study_of(
+        "The battery is great.",
+        "Battery life is poor.",
+        "The backup is excellent.",
+        "The battry is awful.",
+        "The sound quality is superb.",
+        "The build quality is poor.",
+    )
+    assert len({aspect_of(study, word) for word in ("battery", "backup", "battry")}) == 1
+    assert aspect_of(study, "sound quality") != aspect_of(study, "build quality")
+
+
+def test_implicit_opinions_find_aspects_that_no_one_names():
+    study = study_of("Great!", "Too heavy.", "Too pricey.", "This phone is very light.")
+    assert [aspect_of(study, q) for q in ("great", "heavy", "pricey")] == [
+        "overall",
+        "weight",
+        "price",
+    ]
+    assert aspect_of(study, "phone") == "weight"
+
+
+def test_a_pruned_feature_s_opinion_goes_to_overall():
+    study = study_of(
+        "This thing is awful.", "I love this blender.", "Acme is great.", "Amazon is great."
+    )
+    assert set(study.summary()["aspect"]) == {"overall"}
+    assert study.opinions().height == 12
+
+
+def test_a_known_feature_is_never_pruned():
+    assert (
+        aspect_of(study_of("This blender is great.", features=["blender"]), "blender") == "blender"
+    )
+
+
+def test_both_languages_share_an_aspect():
+    study = study_of(
+        "The battery is great.", "Poor battery life.", "电池很差", "屏幕很好", "The screen is dim."
+    )
+    assert aspect_of(study, "电池") == aspect_of(study, "battery") != aspect_of(study, "屏幕")
+
+
+def test_row_order_does_not_matter(study, example_rows):
+    shuffled = reviewlens.analyze(random.Random(0).sample(example_rows, len(example_rows)))
+    assert shuffled.summary().equals(study.summary())
+
+
+def test_new_reviews_join_and_only_enough_of_them_make_a_new_aspect(study):
+    before = study.opinions()
+    names = set(before["aspect"]) | {"other"}
+    reviewlens.analyze(["The packaging is flimsy.", "Brilliant battery."], study=study.path)
+    assert set(study.summary()["aspect"]) <= names
+    reviewlens.analyze(
+        [f"The packaging was awful on order {n}." for n in range(12)], study=study.path
+    )
+    assert (
+        set(study.summary()["aspect"]) - names == {"packaging"} == {aspect_of(study, "packaging")}
+    )
+    kept = before["aspect"] != "other"
+    assert study.opinions().head(before.height).filter(kept).equals(before.filter(kept))
+
+
+def test_own_aspects_take_the_place_of_discovered_ones(example):
+    study = reviewlens.analyze(example, aspects="cost, audio,电池")
+    assert set(study.summary()["aspect"]) - {"other"} == {"overall", "cost", "audio", "电池"}
+    assert [aspect_of(study, q) for q in ("overpriced", "treble", "battery")] == [
+        "cost",
+        "audio",
+        "电池",
+    ]
+
+
+def test_exported_aspects_serve_the_next_study(study, example_rows):
+    study.rename("sound", "audio: all")
+    study.merge("bass", into="audio: all")
+    following = reviewlens.analyze(example_rows[:80], aspects=study.export_aspects("aspects.txt"))
+    assert aspect_of(following, "bass") == "audio: all"
+
+
+def test_a_malformed_aspect_file_is_refused_with_its_line():
+    Path("aspects.txt").write_text("price: cost\n: cheap\n")
+    with pytest.raises(SourceError, match="line 2"):
+        reviewlens.analyze(["Good"], aspects="aspects.txt")
+
+
+def test_the_number_of_aspects_can_be_given(study):
+    study.regroup(count=4)
+    assert len(set(study.summary()["aspect"]) - {"overall", "other"}) == 4
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"alpha": 0.5, "semantic_classes": True, "paragraphs": True},
+        {"pmi_weight": 0.3, "embedded_context_weight": 0.3},
+        {"scoring": "association"},
+    ],
+)
+def test_every_method_can_be_chosen(study, settings):
+    study.regroup(**settings)
+    assert aspect_of(study, "battery life") != aspect_of(study, "price")
+
+
+@pytest.mark.parametrize(
+    ("scoring", "feature"), [("left-first", "screen"), ("right-first", "battery")]
+)
+def test_adjacency_takes_the_feature_on_one_side(scoring, feature):
+    study = study_of("Great screen, I am very happy, great battery.")
+    study.regroup(scoring=scoring)
+    assert aspect_of(study, "happy") == aspect_of(study, feature)
+
+
+def test_a_bad_setting_is_refused(study):
+    with pytest.raises(StudyError, match="from 0 to 1"):
+        study.regroup(alpha=2)
+
+
+def test_the_association_set_ties_opinion_words_to_aspects(study):
+    ties = study.associations()
+    assert ties.filter(opinion="muddy")["aspect"].to_list() == ["sound"]
