@@ -7,6 +7,8 @@ from pathlib import Path
 
 from reviewlens.errors import OutputError
 
+PathLike = str | os.PathLike[str]
+
 
 @contextmanager
 def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:

@@ -1,23 +1,19 @@
-"""Turns the arguments that `analyze` and `extract` share into exports and an engine."""
+"""Turns the arguments that `analyze` and `extract` share into exports of reviews."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypedDict, get_args
 
-from reviewlens.errors import ModelError, SourceError
-from reviewlens.extraction.engine import Engine
-from reviewlens.extraction.known_features import KnownFeatures
+from reviewlens.engines import EngineOptions
+from reviewlens.errors import SourceError
 from reviewlens.progress import Progress, counted
 from reviewlens.sources.dates import DateOrder
-from reviewlens.sources.formats import SUFFIXES, Source, text_lines
+from reviewlens.sources.formats import SUFFIXES, Source
 from reviewlens.sources.names import ROLES
 from reviewlens.sources.reviews import Export, SourceOptions, read_exports
 
-PathLike = str | os.PathLike[str]
-
-ENGINES = ("neural",)
 _PROSE = re.compile(r"[\s!,，。！]")
 
 
@@ -35,8 +31,12 @@ class ReadOptions(TypedDict, total=False):
     date_order: DateOrder | None
 
 
-def source_options(options: ReadOptions) -> SourceOptions:
-    if unknown := options.keys() - ReadOptions.__annotations__.keys():
+class Options(ReadOptions, EngineOptions, total=False):
+    """The keywords of `analyze` and `extract`."""
+
+
+def source_options(options: Options) -> SourceOptions:
+    if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unknown option {unknown.pop()!r}")
     order = options.get("date_order")
     if order not in (None, *get_args(DateOrder)):
@@ -93,17 +93,3 @@ def _described(export: Export) -> str:
         uses.append(f"product: {export.product_from_name!r} (no column names one)")
     rows = len(export.rows) + len(export.skipped_lines)
     return f"{export.label}: {counted(rows, 'row')}. Columns used: {'; '.join(uses)}."
-
-
-def known_features(features: PathLike | Iterable[str] | None) -> KnownFeatures | None:
-    if isinstance(features, str | os.PathLike):
-        return KnownFeatures(text_lines(Path(features)), str(features))
-    return None if features is None else KnownFeatures(features)
-
-
-def engine_named(name: str, model: PathLike | None, known: KnownFeatures | None) -> Engine:
-    if name not in ENGINES:
-        raise ModelError(f"There is no engine {name!r}. Use --engine {' or '.join(ENGINES)}.")
-    from reviewlens.extraction.neural.engine import NeuralEngine
-
-    return NeuralEngine(None if model is None else Path(model), known)

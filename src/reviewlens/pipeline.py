@@ -4,19 +4,22 @@ Each step works out from the study what is left to do, so a run that was stopped
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, starmap
 from pathlib import Path
 
+from reviewlens.aspects.context_polarity import learn_context, links_of
 from reviewlens.aspects.discovery import empty_grouping, learn
-from reviewlens.aspects.grouping import IN_OTHER
+from reviewlens.aspects.grouping import IN_OTHER, Grouping
 from reviewlens.aspects.mentions import mentions_of, phrase_of
 from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
 from reviewlens.aspects.placement import place
+from reviewlens.aspects.refinement import feature_counts, refined
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.extraction.engine import Engine
 from reviewlens.extraction.runner import read_reviews
 from reviewlens.progress import Progress
 from reviewlens.records import Reading, Review
-from reviewlens.store import corrections, queries, readings
+from reviewlens.store import context, corrections, queries, readings
 from reviewlens.store import grouping as stored
 from reviewlens.store.database import Connection, reading, set_setting, setting, writing
 from reviewlens.text.languages import LANGUAGES
@@ -84,26 +87,66 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
     progress.advance("Grouping", 0, len(unplaced))
     settings = AspectSettings(**setting(database, "aspect_settings") or {})
     known = stored.load_grouping(database, is_closed=setting(database, "own_aspects") is not None)
-    protected = {phrase_of(feature).key for feature in setting(database, "features") or ()}
-    grouping = learn(
-        mentions_of(_sample(database)), known, settings, queries.product_names(database), protected
-    )
+    protected = {phrase_of(text).key for text in setting(database, "engine").get("features", ())}
+    sample = list(_sample(database))
+    counts = feature_counts(sample)
+
+    def refine(review: Review, read: Reading) -> tuple[Review, Reading]:
+        return review, refined(review, read, counts, settings.refinement)
+
+    mentions = mentions_of(starmap(refine, sample))
+    grouping = learn(mentions, known, settings, queries.product_names(database), protected)
     stored.save_grouping(database, grouping)
     if len(grouping.aspects) > len(known.aspects):
         unplaced += stored.reviews_in_other(database)
     done = 0
     for batch in _batches(unplaced):
         loaded = readings.load_readings(database, batch)
-        mentions = mentions_of((item.review, item.reading) for item in loaded)
-        opinion_ids = [opinion for item in loaded for opinion in item.opinion_ids]
-        keys = [mention.feature.key or None for mention in mentions]
-        stored.save_placements(
+        read = [refine(item.review, item.reading) for item in loaded]
+        _place(
             database,
             batch,
-            zip(opinion_ids, keys, place(mentions, grouping, settings).tolist(), strict=True),
+            read,
+            [row for item in loaded for row in item.opinion_ids],
+            grouping,
+            settings,
         )
         done += len(batch)
         progress.advance("Grouping", done, len(unplaced))
+    if settings.context:
+        context.save_learned(
+            database, learn_context(context.evidence(database), context.pair_aspects(database))
+        )
+
+
+def _place(
+    database: Connection,
+    batch: Sequence[int],
+    read: list[tuple[Review, Reading]],
+    ids: list[int],
+    grouping: Grouping,
+    settings: AspectSettings,
+) -> None:
+    """`ids` are those of the opinions in `read`, in order."""
+    mentions = mentions_of(read)
+    opinions = [opinion for _, reading in read for _, opinion in reading.opinions]
+    keys = [mention.feature.key or None for mention in mentions]
+    places = place(mentions, grouping, settings).tolist()
+    stored.save_placements(
+        database, batch, zip(ids, (o.feature for o in opinions), keys, places, strict=True)
+    )
+    words = (
+        (row, key or "", notes.context_word, notes.is_negated)
+        for row, key, opinion in zip(ids, keys, opinions, strict=True)
+        if (notes := opinion.notes) and notes.context_word
+    )
+    firsts = accumulate((len(reading.opinions) for _, reading in read), initial=0)
+    links = (
+        (ids[first + link.opinion], ids[first + link.other], link.turn, link.rule)
+        for first, pair in zip(firsts, read, strict=False)
+        for link in links_of(*pair)
+    )
+    context.save_context_words(database, words, links)
 
 
 def _sample(database: Connection) -> Iterator[tuple[Review, Reading]]:

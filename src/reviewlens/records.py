@@ -1,6 +1,6 @@
 """The records that pass between the stages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -11,6 +11,7 @@ POLARITIES: tuple[Polarity, ...] = get_args(Polarity)
 FIELDS: tuple[Field, ...] = get_args(Field)
 
 SIGNS: dict[Polarity, int] = {"positive": 1, "negative": -1, "neutral": 0}
+POLARITY_OF_SIGN: dict[int, Polarity] = {sign: polarity for polarity, sign in SIGNS.items()}
 
 OVERALL = "overall"
 OTHER = "other"
@@ -27,8 +28,24 @@ class Span(NamedTuple):
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
+
+
+class Notes(NamedTuple):
+    """What a review alone leaves open about an opinion, and how it was found."""
+
+    explanation: str = ""
+    context_word: str | None = None
+    """An opinion word such as "long", whose polarity depends on the feature."""
+    is_negated: bool = False
+    rivals: tuple[Span, ...] = ()
+    """Other words of a Pros or Cons segment that could be its feature."""
+    indicates: str | None = None
+    """The feature that an implicit opinion's words are known to stand for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +58,22 @@ class Opinion:
     confidence: float = 1.0
     topic: bytes = b""
     """TOPIC_SIZE signed bytes: a direction that is close for opinions on the same subject."""
+    notes: Notes | None = None
+
+    def moved(self, move: Callable[[Span], Span]) -> "Opinion":
+        """The same opinion, with every span in it moved."""
+        notes = self.notes
+        if notes and notes.rivals:
+            notes = notes._replace(rivals=tuple(map(move, notes.rivals)))
+        feature, words = self.feature and move(self.feature), self.words and move(self.words)
+        return Opinion(feature, words, self.polarity, self.confidence, self.topic, notes)
 
     @property
     def extent(self) -> Span:
         """From the first of its words to the last."""
-        spans = [span for span in (self.feature, self.words) if span]
-        return Span(min(span.start for span in spans), max(span.end for span in spans))
+        first, second = self.feature or self.words, self.words or self.feature
+        assert first and second
+        return Span(min(first.start, second.start), max(first.end, second.end))
 
 
 @dataclass(frozen=True, slots=True)

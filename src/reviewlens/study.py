@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
@@ -16,9 +17,11 @@ from reviewlens.analysis.selection import Filters, selection_of
 from reviewlens.aspects import own_aspects
 from reviewlens.aspects.own_aspects import AspectsGiven, OwnAspects
 from reviewlens.aspects.settings import checked_settings
+from reviewlens.engines import Choice, EngineOptions, choice_of, engine_of
 from reviewlens.errors import SourceError, StudyError
-from reviewlens.files import replacing
-from reviewlens.inputs import PathLike, ReadOptions
+from reviewlens.extraction.engine import Engine
+from reviewlens.files import PathLike, replacing
+from reviewlens.inputs import Options
 from reviewlens.paths import check_output, default_path
 from reviewlens.progress import Progress, counted, log
 from reviewlens.records import OTHER, OVERALL
@@ -50,11 +53,8 @@ def analyze(
     study: PathLike | None = None,
     report: PathLike | None = None,
     aspects: AspectsGiven | None = None,
-    engine: str = "neural",
-    model: PathLike | None = None,
-    features: PathLike | Iterable[str] | None = None,
     progress: Progress | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[Options],
 ) -> "Study":
     """Create a study from `sources`, or add what is new in them to one.
 
@@ -68,9 +68,9 @@ def analyze(
         check_study(path, may_be_new=True)
     if report:
         check_output(Path(report), path, paths)
-    own, known = own_aspects.given_aspects(aspects), inputs.known_features(features)
-    inputs.engine_named(engine, model, known)
-    read_with = inputs.source_options(options)
+    own, read_with = own_aspects.given_aspects(aspects), inputs.source_options(options)
+    choice = choice_of(options, Study(path)._choice() if path and path.exists() else None)
+    engine = engine_of(choice)
     exports = inputs.read_sources(sources, read_with, progress)
     if not any(export.rows for _, export in exports):
         raise SourceError(f"No row of {exports[0][1].label} has any text. Check --text-column.")
@@ -81,18 +81,19 @@ def analyze(
             file = source.resolve() if isinstance(source, Path) and source.exists() else None
             intake.add_export(database, export, file, read_with, result.intake)
         del export
-        _remember(database, own, known and known.phrases)
-    result._finish(engine, model, progress)
+        _remember(database, own, choice)
+    result._finish(engine, progress)
     if report:
         result.report(report)
     return result
 
 
-def _remember(database: Connection, own: OwnAspects | None, features: list[str] | None) -> None:
-    """A study keeps the aspects and features that it was given, until it is given others."""
-    if features is not None and features != setting(database, "features"):
-        set_setting(database, "features", features)
+def _remember(database: Connection, own: OwnAspects | None, choice: Choice) -> None:
+    """A study keeps its engine, word lists and aspects until it is given others. Other word lists
+    or another engine apply to all its reviews; another model only to new ones."""
+    if (setting(database, "engine") or choice) | {"model": None} != choice | {"model": None}:
         set_setting(database, "reread", True)
+    set_setting(database, "engine", choice)
     is_new = not corrections.aspects_by_label(database)
     if is_new or (own is not None and own != setting(database, "own_aspects")):
         pipeline.start_grouping(database, own)
@@ -123,9 +124,9 @@ class Study:
         """Per product and aspect, how many reviews praise it, fault it, and judge it at all."""
         return self._ask(tables.summary, filters)
 
-    def opinions(self, **filters: Unpack[Filters]) -> pl.DataFrame:
-        """Every opinion, with its aspect and its sentence."""
-        return self._ask(tables.opinions, filters)
+    def opinions(self, explain: bool = False, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """Every opinion, with its aspect and its sentence; with `explain`, how it was found too."""
+        return self._ask(partial(tables.opinions, explain=explain), filters)
 
     def reviews(self, **filters: Unpack[Filters]) -> pl.DataFrame:
         """The stored reviews. With `aspect` or `polarity`, those that hold such an opinion."""
@@ -138,6 +139,10 @@ class Study:
     def associations(self) -> pl.DataFrame:
         """The association set: which opinion words this study ties to which aspect."""
         return self._ask(lambda database, _: aspect_list.associations(database), {})
+
+    def context(self) -> pl.DataFrame:
+        """What this study has learned of words such as "long", with the evidence."""
+        return self._ask(lambda database, _: aspect_list.context_polarities(database), {})
 
     def comparison(self, **filters: Unpack[Filters]) -> Comparison:
         """The summary arranged by product and aspect, with the study's totals."""
@@ -159,8 +164,8 @@ class Study:
     def save(self, output: PathLike, write: Callable[[Path], object]) -> Path:
         """Have `write` make a file, whole or not at all, and never over a study or a source."""
         check_output(Path(output), self.path)
-        with replacing(Path(output)) as partial:
-            write(partial)
+        with replacing(Path(output)) as unfinished:
+            write(unfinished)
         return Path(output)
 
     def export_aspects(self, output: PathLike) -> Path:
@@ -211,22 +216,25 @@ class Study:
             pipeline.start_grouping(database, own)
             pipeline.place_unplaced(database, progress or Progress())
 
-    def reread(
-        self,
-        engine: str = "neural",
-        model: PathLike | None = None,
-        progress: Progress | None = None,
-    ) -> None:
-        """Read again the reviews that another model read. Aspects and corrections stay."""
-        inputs.engine_named(engine, model, None)
-        with writing(self.path) as database:
-            set_setting(database, "reread", True)
-        self._finish(engine, model, progress or Progress())
+    def reread(self, progress: Progress | None = None, **options: Unpack[EngineOptions]) -> None:
+        """Read again the reviews that another model read. Aspects and corrections stay.
 
-    def _finish(self, engine: str, model: PathLike | None, progress: Progress) -> None:
+        With no `model`, the shipped one is used.
+        """
+        earlier = {name: value for name, value in self._choice().items() if name != "model"}
+        choice = choice_of(options, earlier)
+        engine = engine_of(choice)
+        with writing(self.path) as database:
+            set_setting(database, "engine", choice)
+            set_setting(database, "reread", True)
+        self._finish(engine, progress or Progress())
+
+    def _choice(self) -> Choice:
         with reading(self.path) as database:
-            known = inputs.known_features(setting(database, "features"))
-        pipeline.read_unread(self.path, inputs.engine_named(engine, model, known), progress)
+            return setting(database, "engine") or {}
+
+    def _finish(self, engine: Engine, progress: Progress) -> None:
+        pipeline.read_unread(self.path, engine, progress)
         with writing(self.path) as database:
             pipeline.place_unplaced(database, progress)
 

@@ -2,7 +2,7 @@ import pytest
 
 import reviewlens
 
-ENGINES = ["neural"]
+ENGINES = ["neural", "rules"]
 
 
 def read(engine, **fields):

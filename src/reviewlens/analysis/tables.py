@@ -8,11 +8,11 @@ from typing import Any
 
 import polars as pl
 
-from reviewlens.extraction.rows import opinion_row
+from reviewlens.extraction.rows import explanation_of, opinion_row
 from reviewlens.records import FIELDS, OTHER, POLARITIES
 from reviewlens.store import queries
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.queries import Selection, ShownOpinion
 
 Schema = Mapping[str, type]
 
@@ -70,12 +70,30 @@ def summary(database: Connection, selection: Selection) -> pl.DataFrame:
     return frame_of(rows, _SUMMARY)
 
 
-def opinions(database: Connection, selection: Selection) -> pl.DataFrame:
+def opinions(database: Connection, selection: Selection, explain: bool = False) -> pl.DataFrame:
+    schema = {**_OPINIONS, "explanation": str} if explain else _OPINIONS
     rows = (
-        shown._asdict() | opinion_row(shown.field, shown.text, shown.opinion)
+        shown._asdict()
+        | opinion_row(shown.field, shown.text, shown.opinion)
+        | {"explanation": explain and _explanation(database, shown)}
         for shown in queries.shown_opinions(database, selection)
     )
-    return frame_of(([row[name] for name in _OPINIONS] for row in rows), _OPINIONS)
+    return frame_of(([row[name] for name in schema] for row in rows), schema)
+
+
+def _explanation(database: Connection, shown: ShownOpinion) -> str:
+    """What the engine said, and what the whole study then changed."""
+    if (first := queries.first_reading(database, shown.id)) is None:
+        return "the user's correction"
+    read, rule = first
+    parts = [explanation_of(read)]
+    if read.feature and read.feature != shown.opinion.feature:
+        parts.append(
+            f"{read.feature.of(shown.text)!r} gave way to a feature commoner in this study"
+        )
+    if rule:
+        parts.append(f"{shown.opinion.polarity} in this study, by the {rule} rule")
+    return "; ".join(parts)
 
 
 def reviews(database: Connection, selection: Selection) -> pl.DataFrame:

@@ -83,6 +83,7 @@ def _in_text(
     paragraphs = [end for end in sentences if text[end - 1 : end] == "\n"]
     for opinion in opinions:
         focus = opinion.feature or opinion.extent
+        indicated = (opinion.notes and opinion.notes.indicates) or ""
         sentence = _around(sentences, focus)
         paragraph = bisect_right(paragraphs, focus.start)
         yield Mention(
@@ -91,7 +92,7 @@ def _in_text(
             sentence=numbers.setdefault(
                 (review, field, bisect_right(sentences, focus.start)), len(numbers)
             ),
-            feature=phrase_of(opinion.feature.of(text) if opinion.feature else "", language),
+            feature=phrase_of(opinion.feature.of(text) if opinion.feature else indicated, language),
             is_named=opinion.feature is not None,
             opinion=phrase_of(opinion.words.of(text) if opinion.words else "", language),
             start=focus.start,

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from reviewlens.errors import StudyError
 
 Scoring = Literal["combination", "association", "left-first", "right-first"]
+Refinement = Literal["none", "frequent-noun", "frequent-term"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,10 @@ class AspectSettings:
     adjacency_weight: float = 0.1
     sentence_weight: float = 0.3
 
+    context: bool = True
+    """Whether to learn the polarity of context words, such as "long", from the study."""
+    refinement: Refinement = "frequent-term"
+
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     """The user's changes to the defaults, less any that are None."""
@@ -50,8 +55,8 @@ def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in changes.items():
         if name not in defaults:
             raise StudyError(f"There is no setting {name!r}. Use one of: {', '.join(defaults)}.")
-        if name == "scoring":
-            fits, needed = value in get_args(Scoring), " or ".join(get_args(Scoring))
+        if choices := get_args({"scoring": Scoring, "refinement": Refinement}.get(name)):
+            fits, needed = value in choices, " or ".join(choices)
         elif isinstance(defaults[name], bool):
             fits, needed = isinstance(value, bool), "true or false"
         elif isinstance(defaults[name], float):

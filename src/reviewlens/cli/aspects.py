@@ -40,6 +40,7 @@ def aspects(
     regroup                   find the aspects afresh; corrections stay
     export --output FILE      write them for --aspects on another study
     associations              list the opinion words tied to each aspect
+    context                   list what words such as "long" mean here
     """
     from reviewlens.cli.terminal import TerminalProgress
 
@@ -49,6 +50,8 @@ def aspects(
             emit(study.aspects(), form, output, study)
         case ["associations"]:
             emit(study.associations(), form, output, study)
+        case ["context"]:
+            emit(study.context(), form, output, study)
         case ["rename", str(aspect), str(name)]:
             log.info(f"Done: {study.rename(aspect, name)}.")
         case ["merge", *merged, str(target)] if merged:

@@ -4,20 +4,21 @@ import io
 import logging
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Exit, Option, Typer
 
 import reviewlens
 from reviewlens.cli import options
 from reviewlens.cli.aspects import aspects as aspects_command
-from reviewlens.cli.options import FILTERS, READING, with_options
+from reviewlens.cli.options import ENGINE, FILTERS, READING, with_options
 from reviewlens.cli.output import emit, print_table
 from reviewlens.errors import ReviewlensError
 from reviewlens.progress import counted, log
 from reviewlens.views.exports import json_line, without_controls
 
 if TYPE_CHECKING:
+    from reviewlens.inputs import Options
     from reviewlens.store.intake import Intake
     from reviewlens.store.queries import Overview
 
@@ -48,7 +49,7 @@ def _reviewlens(
 
 
 @app.command()
-@with_options(READING)
+@with_options(ENGINE | READING)
 def analyze(
     sources: options.Sources,
     study: Annotated[
@@ -58,9 +59,6 @@ def analyze(
         Path | None, Option(metavar="PATH", help="By default SOURCE.html, here.")
     ] = None,
     aspects: options.Aspects = None,
-    features: options.Features = None,
-    engine: options.EngineName = "neural",
-    model: options.Model = None,
     **reading: Any,
 ) -> None:
     """Create a study or add to it, print its summary, and write its report."""
@@ -71,15 +69,7 @@ def analyze(
     report = report or default_report(sources[0])
     with TerminalProgress() as progress:
         result = reviewlens.analyze(
-            *sources,
-            study=study,
-            report=report,
-            aspects=aspects,
-            features=features,
-            engine=engine,
-            model=model,
-            progress=progress,
-            **reading,
+            *sources, study=study, report=report, aspects=aspects, progress=progress, **reading
         )
     comparison = result.comparison()
     show_comparison(comparison)
@@ -107,12 +97,10 @@ def _account(intake: "Intake", study: "Overview") -> str:
 
 
 @app.command()
-@with_options(READING)
+@with_options(ENGINE | READING)
 def extract(
     sources: options.Sources,
-    features: options.Features = None,
-    engine: options.EngineName = "neural",
-    model: options.Model = None,
+    explain: options.Explain = False,
     **reading: Any,
 ) -> None:
     """Print each review's opinions as a line of JSON, with no study."""
@@ -120,16 +108,14 @@ def extract(
     from reviewlens.extracting import extract_lazily
 
     with TerminalProgress(may_draw=not sys.stdout.isatty()) as progress:
-        for line in extract_lazily(
-            *sources, features=features, engine=engine, model=model, progress=progress, **reading
-        ):
+        for line in extract_lazily(sources, explain, progress, cast("Options", reading)):
             sys.stdout.buffer.write(f"{json_line(line)}\n".encode())
     sys.stdout.flush()
 
 
-def _add_table_command(name: str, description: str) -> None:
+def _add_table_command(name: str, description: str, **more: Any) -> None:
     @app.command(name, help=description)
-    @with_options(FILTERS)
+    @with_options(FILTERS | more)
     def command(
         path: options.StudyPath,
         form: options.OutputFormat = None,
@@ -143,7 +129,9 @@ def _add_table_command(name: str, description: str) -> None:
 _add_table_command(
     "summary", "Count the reviews that praise and fault each aspect of each product."
 )
-_add_table_command("opinions", "List opinions, each with its aspect and its sentence.")
+_add_table_command(
+    "opinions", "List opinions, each with its aspect and its sentence.", explain=options.Explain
+)
 _add_table_command("reviews", "List the stored reviews.")
 app.command()(aspects_command)
 
@@ -164,19 +152,19 @@ def report(
 
 
 @app.command()
-def reread(
-    path: options.StudyPath, engine: options.EngineName = "neural", model: options.Model = None
-) -> None:
+@with_options(ENGINE)
+def reread(path: options.StudyPath, **engine: Any) -> None:
     """Read again the reviews that another model read."""
     from reviewlens.cli.terminal import TerminalProgress, show_comparison
 
     study = reviewlens.Study(path)
     with TerminalProgress() as progress:
-        study.reread(engine, model, progress)
+        study.reread(progress, **engine)
     show_comparison(study.comparison())
 
 
 @app.command()
+@with_options(ENGINE)
 def evaluate(
     labels: Annotated[
         Path | None,
@@ -188,17 +176,14 @@ def evaluate(
         Path | None, Option(metavar="DIR", help="The folder of the public data.")
     ] = None,
     suite: Annotated[
-        str, Option(metavar="NAME", help="On the public data: reader, aspects or methods.")
+        str, Option(metavar="NAME", help="On the public data: reader, aspects, methods or rules.")
     ] = "reader",
     split: Annotated[str, Option(metavar="NAME", help="On the public data: test or dev.")] = "test",
-    engine: options.EngineName = "neural",
-    model: options.Model = None,
     form: options.OutputFormat = None,
+    **engine: Any,
 ) -> None:
     """Score against labelled reviews."""
-    table = reviewlens.evaluate(
-        labels or data, suite=suite, split=split, engine=engine, model=model
-    )
+    table = reviewlens.evaluate(labels or data, suite=suite, split=split, **engine)
     print_table(table, form or "table")
 
 
@@ -211,6 +196,7 @@ def train(
     data: Annotated[
         Path | None, Option(metavar="DIR", help="Rebuild from the public data in this folder.")
     ] = None,
+    engine: options.EngineName = None,
     language: Annotated[
         list[str] | None, Option(metavar="CODE", help="Only en, or only zh.")
     ] = None,
@@ -220,7 +206,7 @@ def train(
 
     A run that was stopped goes on from its last checkpoint.
     """
-    reviewlens.train(output, labels=labels, data=data, languages=language, seed=seed)
+    reviewlens.train(output, labels=labels, data=data, engine=engine, languages=language, seed=seed)
     log.info(f"Wrote {output}. Use it with --model {output}")
 
 

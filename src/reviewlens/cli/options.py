@@ -14,9 +14,11 @@ Sources = Annotated[
     list[Path], Argument(metavar="SOURCE...", help="A file, a folder, or - for standard input.")
 ]
 StudyPath = Annotated[Path, Argument(metavar="STUDY", help="A study that `analyze` wrote.")]
-EngineName = Annotated[str, Option(metavar="NAME", help="What reads the reviews.")]
+EngineName = Annotated[str | None, Option(metavar="NAME", help="neural (the default) or rules.")]
 Model = Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")]
-Features = Annotated[Path | None, Option(metavar="FILE", help="Known feature phrases, one a line.")]
+Explain = Annotated[
+    bool, Option("--explain", help="Add the words, rules and scores behind each opinion.")
+]
 Aspects = Annotated[
     str | None,
     Option(metavar="NAMES|FILE", help='Your own aspects: "price,noise", or a file of them.'),
@@ -28,6 +30,24 @@ Output = Annotated[
     Path | None, Option(metavar="PATH", help="Write to a file, not standard output.")
 ]
 
+ENGINE: dict[str, Any] = {
+    "engine": EngineName,
+    "model": Model,
+    "features": Annotated[
+        Path | None, Option(metavar="FILE", help="Known feature phrases, one a line.")
+    ],
+    "lexicon": Annotated[
+        list[Path] | None, Option(metavar="PATH", help="Rules: more opinion words. Repeatable.")
+    ],
+    "replace_lexicon": Annotated[
+        bool | None,
+        Option("--replace-lexicon/--add-lexicon", help="Rules: use --lexicon alone, or as well."),
+    ],
+    "tie": Annotated[
+        Literal["earlier", "later"] | None,
+        Option(help="Rules: which of two equally near features is judged."),
+    ],
+}
 _COLUMNS = ("text", "title", "pros", "cons", "product", "date", "rating", "id")
 READING: dict[str, Any] = {
     **{

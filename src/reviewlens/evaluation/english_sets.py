@@ -137,17 +137,28 @@ def mams(data: Path, split: str) -> Iterator[Labelled]:
         yield Labelled(sentence.findtext("text", ""), tuple(opinions))
 
 
-def hu_and_liu(data: Path) -> Iterator[list[Labelled]]:
-    """Each product's sentences, with the tagged features that stand in them."""
-    for path in sorted((data / "en" / "huliu2004").glob("*_*.txt")):
-        sentences = []
-        for line in path.read_text(encoding="latin-1").split("\n"):
-            tags, _, sentence = line.partition("##")
-            text = join_tokens(sentence.split())[0]
-            opinions = (
-                Opinion(Span(*found.span()), None, "positive" if sign == "+" else "negative")
-                for feature, sign in _FEATURE_TAG.findall(tags)
-                if (found := re.search(rf"\b{re.escape(feature.strip())}\b", text, re.IGNORECASE))
-            )
-            sentences.append(Labelled(text, tuple(opinions)))
-        yield [sentence for sentence in sentences if sentence.opinions]
+def tagged_products(data: Path, folder: str) -> Iterator[list[Labelled]]:
+    """Hu, Ding and Liu's reviews of each product, with the tagged features that stand in their
+    sentence. One file marks no reviews, and is read ten sentences at a time."""
+    for path in sorted((data / "en" / folder).glob("*.txt")):
+        if path.name != "README.txt":
+            reviews = path.read_text(encoding="latin-1").split("[t]")
+            sentences = [
+                [line for line in review.split("\n") if "##" in line] for review in reviews
+            ]
+            if len(sentences) == 1:
+                sentences = [sentences[0][at : at + 10] for at in range(0, len(sentences[0]), 10)]
+            yield [_tagged_review(lines) for lines in sentences if lines]
+
+
+def _tagged_review(lines: list[str]) -> Labelled:
+    text, opinions = "", []
+    for line in lines:
+        tags, _, tokens = line.partition("##")
+        sentence = join_tokens(tokens.split())[0]
+        for feature, sign in _FEATURE_TAG.findall(tags):
+            if found := re.search(rf"\b{re.escape(feature.strip())}\b", sentence, re.IGNORECASE):
+                span = Span(*found.span()).shifted(len(text))
+                opinions.append(Opinion(span, None, "positive" if sign == "+" else "negative"))
+        text += f"{sentence}\n"
+    return Labelled(text, tuple(opinions))

@@ -1,19 +1,19 @@
 """How well an engine reads: opinions found, polarity of given features, and calibration."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewlens.engines import EngineOptions, choice_of, engine_of
 from reviewlens.evaluation import chinese_sets, english_sets
 from reviewlens.evaluation.english_sets import DMASTE_SEEN, DMASTE_UNSEEN
+from reviewlens.evaluation.given_features import given_feature_score, given_feature_sets
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.evaluation.scoring import SPAN_TESTS, Score, calibration_error, matched, score
 from reviewlens.extraction.engine import Engine
-from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.runner import read_reviews
-from reviewlens.records import SIGNS, Opinion, Reading, Review, Span
+from reviewlens.records import Opinion, Reading, Review, Span
 
-EngineMaker = Callable[[KnownFeatures | None], Engine]
 Marked = list[tuple[Sequence[Opinion], Sequence[Opinion]]]
 """Each text's found opinions and its labels."""
 
@@ -46,13 +46,13 @@ def marked(engine: Engine, labelled: Iterable[Labelled]) -> Marked:
     ]
 
 
-def _figure(name: str, measure: str, result: Score) -> Figure:
+def figure_of(name: str, measure: str, result: Score) -> Figure:
     return Figure(name, measure, result.f1, result.labelled, result.precision, result.recall)
 
 
 def span_figures(name: str, texts: Marked) -> Iterator[Figure]:
     for measure, same in SPAN_TESTS.items():
-        yield _figure(name, f"{measure} F1", score(texts, same))
+        yield figure_of(name, f"{measure} F1", score(texts, same))
 
 
 def calibration_figure(name: str, texts: Marked) -> Figure:
@@ -61,9 +61,9 @@ def calibration_figure(name: str, texts: Marked) -> Figure:
     return Figure(name, "calibration error", calibration_error(confidences, right), len(right))
 
 
-def reader_figures(make_engine: EngineMaker, data: Path, split: str) -> Iterator[Figure]:
+def reader_figures(options: EngineOptions, data: Path, split: str) -> Iterator[Figure]:
     """On `dev`, the sets that are for testing only are left alone."""
-    engine = make_engine(None)
+    engine = engine_of(choice_of(options))
     groups = {"seen": DMASTE_SEEN} | ({"unseen": DMASTE_UNSEEN} if split == "test" else {})
     for group, domains in groups.items():
         pooled: Marked = []
@@ -77,39 +77,5 @@ def reader_figures(make_engine: EngineMaker, data: Path, split: str) -> Iterator
     yield from span_figures("makeup", makeup)
     yield calibration_figure("makeup", makeup)
     yield from span_figures("food", marked(engine, chinese_sets.food(data, split)))
-    if split == "test":
-        name, products = "Hu and Liu, 5 products", english_sets.hu_and_liu(data)
-    else:
-        name, products = "MEMD", [list(english_sets.memd(data, split))]
-    yield _figure(name, "F, features given", given_feature_score(make_engine, products))
-
-
-def given_feature_score(make_engine: EngineMaker, products: Iterable[Sequence[Labelled]]) -> Score:
-    """Each product is read with its own features as `--features`. Neutral counts as no answer."""
-    right = answered = total = 0
-    for items in products:
-        wanted = [
-            [o for o in item.opinions if o.feature and o.polarity != "neutral"] for item in items
-        ]
-        names = {
-            o.feature.of(i.text)
-            for i, own in zip(items, wanted, strict=True)
-            for o in own
-            if o.feature
-        }
-        usable = (name for name in names if len(name.split()) < 5 and name[0].isalnum())
-        for (found, _), labels in zip(
-            marked(make_engine(KnownFeatures(usable)), items), wanted, strict=True
-        ):
-            for label in labels:
-                lean = _lean(found, label.extent if label.feature is None else label.feature)
-                total += 1
-                answered += lean != 0
-                right += lean > 0 if label.polarity == "positive" else lean < 0
-    return Score(right, answered, total)
-
-
-def _lean(found: Iterable[Opinion], feature: Span) -> float:
-    return sum(
-        SIGNS[o.polarity] * o.confidence for o in found if o.feature and o.feature.overlaps(feature)
-    )
+    name, products = next(iter(given_feature_sets(data, split).items()))
+    yield figure_of(name, "F, features given", given_feature_score(options, products))

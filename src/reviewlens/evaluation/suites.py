@@ -1,25 +1,27 @@
 """`reviewlens evaluate`."""
 
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import polars as pl
 
 from reviewlens.analysis.tables import frame_of
+from reviewlens.engines import EngineOptions, choice_of, engine_of
 from reviewlens.errors import SourceError
+from reviewlens.evaluation.grouping import AspectTrials
 from reviewlens.evaluation.labelled import read_labels
 from reviewlens.evaluation.reading import (
-    EngineMaker,
     Figure,
     calibration_figure,
     marked,
     reader_figures,
     span_figures,
 )
-from reviewlens.inputs import PathLike, engine_named
+from reviewlens.evaluation.rules import rules_figures
+from reviewlens.files import PathLike
 
-_SUITES = ("reader", "aspects", "methods")
+_SUITES = ("reader", "aspects", "methods", "rules")
 _SCHEMA = {
     "set": str,
     "measure": str,
@@ -35,8 +37,7 @@ def evaluate(
     *,
     suite: str = "reader",
     split: str = "test",
-    engine: str = "neural",
-    model: PathLike | None = None,
+    **options: Unpack[EngineOptions],
 ) -> pl.DataFrame:
     """Score against a JSON Lines file of labelled reviews, or the folder of the public data."""
     if labels is None:
@@ -47,26 +48,24 @@ def evaluate(
         raise SourceError(
             f"There is no {suite!r} on {split!r}. Use --suite {' or '.join(_SUITES)}, and --split test or dev."
         )
-    path, make_engine = Path(labels), partial(engine_named, engine, model)
+    path = Path(labels)
     if path.is_dir():
         try:
-            figures = list(_public_figures(make_engine, path, suite, split))
+            figures = list(_public_figures(options, path, suite, split))
         except OSError as error:
             raise SourceError(
                 f"Cannot read {error.filename}. Lay the public data out as docs/training.md says."
             ) from error
     else:
-        texts = marked(make_engine(None), read_labels(path))
+        texts = marked(engine_of(choice_of(options)), read_labels(path))
         figures = [*span_figures(path.name, texts), calibration_figure(path.name, texts)]
     return frame_of(figures, _SCHEMA).with_columns(pl.col(pl.Float64).round(3))
 
 
-def _public_figures(
-    make_engine: EngineMaker, data: Path, suite: str, split: str
-) -> Iterable[Figure]:
+def _public_figures(options: EngineOptions, data: Path, suite: str, split: str) -> Iterable[Figure]:
     if suite == "reader":
-        return reader_figures(make_engine, data, split)
-    from reviewlens.evaluation.grouping import AspectTrials
-
-    trials = AspectTrials(make_engine(None), data, split)
+        return reader_figures(options, data, split)
+    if suite == "rules":
+        return rules_figures(options, data, split)
+    trials = AspectTrials(engine_of(choice_of(options)), data, split)
     return trials.figures() if suite == "aspects" else trials.method_figures()

@@ -5,16 +5,30 @@ reading keeps its own, and "None" or "No Negative" is no opinion at all.
 """
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reviewlens.records import Field, Opinion, Polarity, Span
+from reviewlens.extraction.engine import Engine
+from reviewlens.records import Field, Notes, Opinion, Polarity, Span
 from reviewlens.text.language import Language
 
 _CLEAR = 0.6
-_BARE_CONFIDENCE = 0.6
+BARE_CONFIDENCE = 0.6
 _LONGEST_BARE_SEGMENT = 4
+_OF_FIELD: dict[Field, Polarity] = {"pros": "positive", "cons": "negative"}
+
+_HEADING = re.compile(
+    r"\b(?:(?P<positive>pro'?s|positives|advantages)|(?P<negative>con'?s|negatives|disadvantages)"
+    r"|verdict|conclusion|summary|overall|bottom line|update|edit)(?: ?[:=–-]+| ?\n|(?= ?1[.)]))"
+    r"|【?(?:(?P<negative_zh>缺点|不足(?:之处)?|最不满意(?:的一点|的地方)?)"
+    r"|(?P<positive_zh>优点|最满意(?:的一点|的地方)?)|总结) ?[:：】]"
+    r"|【[^【】]{1,20}】",
+    re.IGNORECASE,
+)
+_MAY_HAVE_HEADING = re.compile("pro'?s|con'?s|tives|antages|[点足意]").search
+_SEGMENT = 4
 _OF_FIELD: dict[Field, Polarity] = {"pros": "positive", "cons": "negative"}
 
 # A heading may be run into the sentence before it ("...soundCons:"), as exports lose line breaks.
@@ -30,7 +44,6 @@ _HEADING = re.compile(
 _SEGMENT = re.compile(
     r"(?:(?!\b(?:and|but)\b|\s-\s)[^,.;!?\n•*&，。；！？、])+|and|but", re.IGNORECASE
 )
-_PIECE = re.compile(r"[^\W\d_]+")
 _NOTHING = re.compile(
     r"\W*(?:(?:absolutely|really|honestly|there (?:is|are|was|were)|i have|so far)\s+)?"
     r"(?:none|nothing|nil|n/?a|no|not (?:much|many|any|really|a thing)"
@@ -44,33 +57,66 @@ _NOTHING = re.compile(
 
 
 def with_pros_and_cons(
-    field: Field, text: str, opinions: list[Opinion], language: Language
+    field: Field, text: str, opinions: list[Opinion], language: Language, engine: Engine
 ) -> list[Opinion]:
-    sections = list(_sections(field, text))
-    if not sections:
+    """`opinions` are what `engine` read in the plain `text`."""
+    if field not in _OF_FIELD and not _MAY_HAVE_HEADING(text.lower()):
         return opinions
     segments = [
-        (Span(*segment.span()), polarity)
-        for section, polarity in sections
-        for segment in _SEGMENT.finditer(text, *section)
+        (span, polarity)
+        for part, polarity in _sections(field, text)
+        for span in segments_of(text, part)
     ]
     starts = [segment.start for segment, _ in segments]
     in_heading = {at for heading in _HEADING.finditer(text) for at in range(*heading.span())}
-    result, judged = [], set[int]()
+    result, found, touched = [], defaultdict(list), set[int]()
     for opinion in opinions:
         spans = [span for span in (opinion.words, opinion.feature) if span]
-        places = [bisect_right(starts, span.start) - 1 for span in spans]
-        for place, span in zip(places, spans, strict=True):
-            judged.update(range(place, bisect_right(starts, span.end - 1)))
-        if places[0] < 0 or spans[0].start > segments[places[0]][0].end:
-            if not in_heading.issuperset(range(*spans[0])):
-                result.append(opinion)
-        elif not _is_nothing(segments[places[0]][0].of(text), language):
-            result.append(_under_heading(opinion, segments[places[0]][1]))
+        for span in spans:
+            touched.update(
+                range(bisect_right(starts, span.start) - 1, bisect_left(starts, span.end))
+            )
+        place = bisect_right(starts, spans[0].start) - 1
+        if place >= 0 and spans[0].start <= segments[place][0].end:
+            found[place].append(opinion)
+        elif spans[0].start not in in_heading:
+            result.append(opinion)
     for place, (segment, polarity) in enumerate(segments):
-        if place not in judged and (feature := _bare_feature(text, segment, language)):
-            result.append(Opinion(feature, None, polarity, _BARE_CONFIDENCE))
+        if found[place] or place not in touched:
+            own = _in_segment(text, segment, polarity, found[place], language, engine)
+            result += [_under_heading(opinion, polarity) for opinion in own]
     return result
+
+
+def segments_of(text: str, section: Span) -> Iterator[Span]:
+    """Cut at commas, full stops, bullets, "and" and "but"."""
+    for match in _SEGMENT.finditer(text, *section):
+        if match[0].lower() not in ("and", "but"):
+            yield Span(*match.span())
+
+
+def is_nothing(segment: str) -> bool:
+    return len(segment) < 80 and _NOTHING.fullmatch(segment) is not None
+
+
+def _in_segment(
+    text: str,
+    segment: Span,
+    polarity: Polarity,
+    found: list[Opinion],
+    language: Language,
+    engine: Engine,
+) -> list[Opinion]:
+    words = segment.of(text)
+    if is_nothing(words):
+        return []
+    if all(segment.start <= o.extent.start and o.extent.end <= segment.end for o in found):
+        inside = [opinion.moved(lambda span: span.shifted(-segment.start)) for opinion in found]
+        if (again := engine.read_segment(words, polarity, inside, language)) is not None:
+            return [opinion.moved(lambda span: span.shifted(segment.start)) for opinion in again]
+    if not found and (feature := _bare_feature(words, language)):
+        return [Opinion(feature.shifted(segment.start), None, polarity, BARE_CONFIDENCE)]
+    return found
 
 
 def _sections(field: Field, text: str) -> Iterator[tuple[Span, Polarity]]:
@@ -87,27 +133,25 @@ def _sections(field: Field, text: str) -> Iterator[tuple[Span, Polarity]]:
         yield Span(start, len(text)), polarity
 
 
-def _is_nothing(segment: str, language: Language) -> bool:
-    return len(segment) < 80 and bool(_NOTHING.fullmatch(language.plain(segment).text))
-
-
 def _under_heading(opinion: Opinion, polarity: Polarity) -> Opinion:
-    is_clear = opinion.polarity != "neutral" and opinion.confidence >= _CLEAR
-    return opinion if is_clear else replace(opinion, polarity=polarity)
+    if opinion.words and opinion.polarity != "neutral" and opinion.confidence >= _CLEAR:
+        return opinion
+    notes = opinion.notes or Notes()
+    heading = f"{polarity} as it stands under {'Pros' if polarity == 'positive' else 'Cons'}"
+    explanation = "; ".join(filter(None, [notes.explanation, heading]))
+    return replace(
+        opinion, polarity=polarity, notes=notes._replace(explanation=explanation, context_word=None)
+    )
 
 
-def _bare_feature(text: str, segment: Span, language: Language) -> Span | None:
+def _bare_feature(segment: str, language: Language) -> Span | None:
     """A short segment that is only a noun phrase: "the location"."""
-    phrase = segment.of(text)
-    if len(phrase) > 60 or _is_nothing(phrase, language):
-        return None
-    words = [word for word in language.term_words(phrase) if not word.isdigit()]
-    tags = language.parts_of_speech(words)
-    if not 0 < len(words) <= _LONGEST_BARE_SEGMENT or tags[-1] != "noun" or "other" in tags:
-        return None
-    pieces = [
-        piece
-        for piece in _PIECE.finditer(text, *segment)
-        if piece[0].lower() not in language.stop_words
+    tokens = [
+        token
+        for token in language.tokens(segment[:100])
+        if token[0].isalpha() and token[0] not in language.stop_words
     ]
-    return Span(pieces[0].start(), pieces[-1].end()) if pieces else None
+    tags = language.parts_of_speech([word for word, _, _ in tokens])
+    if not 0 < len(tokens) <= _LONGEST_BARE_SEGMENT or tags[-1] != "noun" or "other" in tags:
+        return None
+    return Span(tokens[0][1], tokens[-1][2])

@@ -30,3 +30,8 @@ def opinion_row(field: Field, text: str, opinion: Opinion) -> dict[str, Any]:
         "confidence": opinion.confidence,
         "sentence": sentence,
     }
+
+
+def explanation_of(opinion: Opinion) -> str:
+    own = opinion.notes and opinion.notes.explanation
+    return own or f"read by the neural model, with a confidence of {opinion.confidence}"

@@ -4,23 +4,25 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from reviewlens.extraction.engine import Engine, usable_cores
+from reviewlens.extraction.engine import Engine
 from reviewlens.extraction.pros_and_cons import with_pros_and_cons
-from reviewlens.records import Field, Opinion, Reading, Review
+from reviewlens.records import Opinion, Reading, Review
 from reviewlens.text.languages import LANGUAGES, language_of
+from reviewlens.text.markup import PlainText
 
 _CHUNK_CHARACTERS = 100_000
 _SMALLEST_CHUNK = 2_000
 _REMEMBERED_TEXTS = 50_000
 
 Memory = dict[tuple[str, str], list[Opinion]]
+"""Opinions by language and plain text, so that a repeated text is read once."""
 
 
 def read_reviews(
     engine: Engine, reviews: Iterable[Review], characters: int
 ) -> Iterator[list[tuple[Review, Reading]]]:
-    """Chunks of readings, in order. `characters` is the size of the whole job, to share it evenly."""
-    cores = usable_cores()
+    """Chunks of readings, in order. `characters` is the whole job's size, to share it evenly."""
+    cores = engine.threads
     memory: Memory = {}
     pending: deque[Future[list[tuple[Review, Reading]]]] = deque()
     pool = ThreadPoolExecutor(cores)
@@ -51,29 +53,37 @@ def _chunks(reviews: Iterable[Review], remaining: int, cores: int) -> Iterator[l
 def _read_chunk(
     engine: Engine, reviews: Sequence[Review], memory: Memory
 ) -> list[tuple[Review, Reading]]:
-    codes = [language_of("\n".join(text for _, text in review.fields())) for review in reviews]
-    found: Memory = {}
-    for code in LANGUAGES.keys() & set(codes):
-        own = (review for review, its in zip(reviews, codes, strict=True) if its == code)
-        known = {text: memory.get((code, text)) for review in own for _, text in review.fields()}
-        unread = [text for text, opinions in known.items() if opinions is None]
-        known |= zip(unread, engine.read(unread, LANGUAGES[code]), strict=True)
-        found |= {(code, text): opinions or [] for text, opinions in known.items()}
-    if len(memory) > _REMEMBERED_TEXTS:
-        memory.clear()
-    memory.update(found)
-    return [
-        (review, Reading(code, _opinions(review, code, found) if code in LANGUAGES else []))
-        for review, code in zip(reviews, codes, strict=True)
+    readings = [
+        Reading(language_of("\n".join(text for _, text in r.fields())), []) for r in reviews
     ]
+    for code, language in LANGUAGES.items():
+        fields = [
+            (reading, field, language.plain(text))
+            for review, reading in zip(reviews, readings, strict=True)
+            if reading.language == code
+            for field, text in review.fields()
+        ]
+        found = {plain.text: memory.get((code, plain.text)) for _, _, plain in fields}
+        if unread := [text for text, opinions in found.items() if opinions is None]:
+            found |= zip(unread, engine.read(unread, language), strict=True)
+        if len(memory) > _REMEMBERED_TEXTS:
+            memory.clear()
+        memory.update(((code, text), found[text] or []) for text in unread)
+        for reading, field, plain in fields:
+            opinions = with_pros_and_cons(
+                field, plain.text, found[plain.text] or [], language, engine
+            )
+            reading.opinions.extend(
+                (field, opinion) for opinion in _in_stored_text(opinions, plain)
+            )
+    return list(zip(reviews, readings, strict=True))
 
 
-def _opinions(review: Review, code: str, found: Memory) -> list[tuple[Field, Opinion]]:
-    return [
-        (field, opinion)
-        for field, text in review.fields()
-        for opinion in sorted(
-            with_pros_and_cons(field, text, found[code, text], LANGUAGES[code]),
-            key=lambda opinion: (opinion.extent, opinion.feature or ()),
-        )
-    ]
+def _in_stored_text(opinions: list[Opinion], plain: PlainText) -> list[Opinion]:
+    """In order of place. One is dropped if its words are only what `plain` put in."""
+    if plain.edits:
+        moved = (opinion.moved(lambda span: plain.locate(*span)) for opinion in opinions)
+        opinions = [
+            o for o in moved if all(span.start < span.end for span in (o.feature, o.words) if span)
+        ]
+    return sorted(opinions, key=lambda opinion: (opinion.extent, opinion.feature or ()))

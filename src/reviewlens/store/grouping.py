@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from reviewlens.aspects.grouping import IN_OTHER, Aspect, Association, Grouping
-from reviewlens.records import TOPIC_SIZE
+from reviewlens.records import TOPIC_SIZE, Span
 from reviewlens.store.database import Connection
 
 
@@ -46,7 +46,7 @@ def add_aspect(database: Connection, aspect: Aspect) -> int:
 
 
 def save_grouping(database: Connection, grouping: Grouping) -> None:
-    """`grouping` extends the stored one. Earlier opinions follow a feature that has found its aspect."""
+    """`grouping` extends the stored one. Earlier opinions follow a feature to its new aspect."""
     ids = aspect_ids(database)
     before = dict(database.execute("SELECT key, aspect FROM features"))
     ids += [add_aspect(database, aspect) for aspect in grouping.aspects[len(ids) :]]
@@ -80,6 +80,7 @@ def forget_grouping(database: Connection, kept: Collection[int]) -> None:
     )
     database.execute("DELETE FROM features WHERE aspect = (SELECT min(id) FROM aspects)")
     database.execute("DELETE FROM placements")
+    database.execute("DELETE FROM context_words")
     database.execute("UPDATE readings SET is_placed = 0")
 
 
@@ -89,21 +90,22 @@ def reviews_in_other(database: Connection) -> list[int]:
 
 
 def save_placements(
-    database: Connection, reviews: Sequence[int], placed: Iterable[tuple[int, str | None, int]]
+    database: Connection,
+    reviews: Sequence[int],
+    placed: Iterable[tuple[int, Span | None, str | None, int]],
 ) -> None:
-    """`placed` has each opinion's id, feature key and place in the grouping. An opinion that has
-    an aspect already keeps it, unless that is `other`."""
+    """`placed` has each opinion's id, feature, feature key and place in the grouping. An opinion
+    that has an aspect already keeps it, unless that is `other`."""
     ids = aspect_ids(database)
     database.executemany(
-        """
-        INSERT INTO placements
-        SELECT opinions.id, review, product, date, polarity, :feature, :aspect
-        FROM opinions JOIN reviews ON reviews.id = review WHERE opinions.id = :opinion
-        ON CONFLICT DO UPDATE SET aspect = excluded.aspect WHERE aspect = :other""",
-        (
-            {"opinion": opinion, "feature": feature, "aspect": ids[place], "other": ids[IN_OTHER]}
-            for opinion, feature, place in placed
-        ),
+        f"""
+        INSERT INTO placements (opinion, review, product, date, field, feature_start, feature_end,
+            opinion_start, opinion_end, polarity, confidence, feature, aspect)
+        SELECT opinions.id, review, product, date, field, ?, ?,
+            opinion_start, opinion_end, polarity, confidence, ?, ?
+        FROM opinions JOIN reviews ON reviews.id = review WHERE opinions.id = ?
+        ON CONFLICT DO UPDATE SET aspect = excluded.aspect WHERE aspect = {ids[IN_OTHER]:d}""",
+        ((*(span or (None, None)), key, ids[place], row) for row, span, key, place in placed),
     )
     database.executemany(
         "UPDATE readings SET is_placed = 1 WHERE review = ?", ((row,) for row in reviews)

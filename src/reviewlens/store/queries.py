@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from reviewlens.records import FIELDS, POLARITIES, Field, Opinion, Polarity
 from reviewlens.store.database import Connection
-from reviewlens.store.readings import spans_of
+from reviewlens.store.readings import opinion_of
 
-_FIELD_TEXT = "CASE field " + " ".join(f"WHEN '{name}' THEN {name}" for name in FIELDS) + " END"
+FIELD_TEXT = "CASE field " + " ".join(f"WHEN '{name}' THEN {name}" for name in FIELDS) + " END"
+_START = "min(coalesce(feature_start, opinion_start), coalesce(opinion_start, feature_start))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class Selection:
 
 
 class ShownOpinion(NamedTuple):
+    id: int
     review_id: str
     product: str
     date: str | None
@@ -50,20 +52,22 @@ class Overview(NamedTuple):
     last_date: str | None
 
 
-def _where(selection: Selection, by_opinion: bool = True) -> tuple[str, dict[str, Any]]:
+def _listed(parameter: str) -> str:
+    return f"(SELECT value FROM json_each(:{parameter}))"
+
+
+def where_of(selection: Selection, by_opinion: bool = True) -> tuple[str, dict[str, Any]]:
     """A condition on `product` and `date`, and if `by_opinion` on `aspect` and `polarity`."""
     conditions = {
-        "product IN (SELECT id FROM products WHERE name IN (SELECT value FROM json_each(:products)))": selection.products,
+        f"product IN (SELECT id FROM products WHERE name IN {_listed('products')})": selection.products,
         "date >= :since": selection.since,
         "date <= :until": selection.until,
         "NOT is_hidden": by_opinion,
-        "polarity IN (SELECT value FROM json_each(:polarities))": by_opinion
-        and not selection.aspects,
-        "(aspect, polarity) IN (SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(:picks))": by_opinion
-        and selection.aspects,
+        f"polarity IN {_listed('polarities')}": by_opinion and not selection.aspects,
+        f"polarity || ' ' || aspect IN {_listed('picks')}": by_opinion and selection.aspects,
     }
     picks = [
-        (aspect, polarity)
+        f"{polarity} {aspect}"
         for aspect in selection.aspects
         for polarity in selection.polarities_of(aspect)
     ]
@@ -80,7 +84,7 @@ def _where(selection: Selection, by_opinion: bool = True) -> tuple[str, dict[str
 def overview(database: Connection) -> Overview:
     query = """
         SELECT (SELECT count(*) FROM reviews), count(model), count(*) - count(model),
-            (SELECT count(DISTINCT review) FROM opinions), (SELECT count(*) FROM placements), 0,
+            (SELECT count(DISTINCT review) FROM placements), (SELECT count(*) FROM placements), 0,
             (SELECT min(date) FROM reviews), (SELECT max(date) FROM reviews)
         FROM readings WHERE is_placed"""
     return Overview(*database.execute(query).fetchone())._replace(unfinished=unfinished(database))
@@ -99,7 +103,7 @@ def product_names(database: Connection) -> list[str]:
 
 def analysed_counts(database: Connection, selection: Selection) -> dict[str, int]:
     """How many of each product's reviews were analysed, the most reviewed first."""
-    where, values = _where(selection, by_opinion=False)
+    where, values = where_of(selection, by_opinion=False)
     query = f"""
         SELECT name, total FROM (
             SELECT product, count(*) AS total FROM reviews JOIN readings ON review = id
@@ -112,7 +116,7 @@ def aspect_counts(
     database: Connection, selection: Selection
 ) -> list[tuple[str, str, int, int, int, int]]:
     """Product, aspect, then the reviews that judge it in each polarity, and at all."""
-    where, values = _where(selection)
+    where, values = where_of(selection)
     counts = ", ".join(
         f"count(DISTINCT review) FILTER (WHERE polarity = '{p}')" for p in POLARITIES
     )
@@ -129,66 +133,49 @@ def shown_opinions(
 ) -> Iterator[ShownOpinion]:
     """In order of review and place. With `most_per_bar`, only so many for each product, aspect and
     polarity: the surest first, and among about equally sure ones an even spread."""
-    where, values = _where(selection)
-    chosen, order = f"SELECT * FROM shown WHERE {where}", "chosen.review, opinion"
+    where, values = where_of(selection)
+    chosen = f"SELECT * FROM shown WHERE {where}"
+    order = f"chosen.review, field != 'title', field DESC, {_START}, chosen.id"
     if most_per_bar:
         ranked = f"""
-            SELECT picked.*, row_number() OVER (
-                PARTITION BY product, aspect, picked.polarity
-                ORDER BY min(round(confidence * 5), 4) DESC, opinion * 2654435761 % 4294967296
-            ) AS place FROM ({chosen}) AS picked JOIN opinions ON id = opinion"""
+            SELECT *, row_number() OVER (
+                PARTITION BY product, aspect, polarity
+                ORDER BY min(round(confidence * 5), 4) DESC, id * 2654435761 % 4294967296
+            ) AS place FROM ({chosen})"""
         chosen, order = f"SELECT * FROM ({ranked}) WHERE place <= {most_per_bar:d}", "place"
     query = f"""
-        SELECT review_id, name, chosen.date, rating, aspect, field, {_FIELD_TEXT}, feature_start,
-            feature_end, opinion_start, opinion_end, chosen.polarity, confidence
+        SELECT chosen.id, review_id, name, chosen.date, rating, aspect, field, {FIELD_TEXT},
+            feature_start, feature_end, opinion_start, opinion_end, polarity, confidence
         FROM ({chosen}) AS chosen
-        JOIN opinions ON opinions.id = opinion
         JOIN reviews ON reviews.id = chosen.review
         JOIN products ON products.id = chosen.product
         ORDER BY {order}"""
     for row in database.execute(query, values):
-        yield ShownOpinion._make((*row[:7], Opinion(*spans_of(row[7:11]), *row[11:])))
+        yield ShownOpinion._make((*row[:8], opinion_of(row[8:])))
+
+
+def first_reading(database: Connection, placement: int) -> tuple[Opinion, str | None] | None:
+    """A shown opinion as its engine read it, and the rule that settled its context word, if any."""
+    query = """
+        SELECT opinions.*, rule FROM placements JOIN opinions ON opinions.id = placements.opinion
+        LEFT JOIN context_words AS words ON words.opinion = opinions.id
+        LEFT JOIN context_polarities AS learned
+            ON (learned.feature, learned.word) = (words.feature, words.word)
+        WHERE placements.id = ?"""
+    row = database.execute(query, [placement]).fetchone()
+    return row and (opinion_of(row[3:9], *row[9:11]), row[11])
 
 
 def review_rows(database: Connection, selection: Selection) -> Iterator[tuple[Any, ...]]:
     """A review's fields, then its language and the model that read it."""
-    where, values = _where(selection, by_opinion=False)
+    where, values = where_of(selection, by_opinion=False)
     if selection.aspects or set(selection.polarities) != set(POLARITIES):
-        where += f" AND reviews.id IN (SELECT review FROM shown WHERE {_where(selection)[0]})"
+        where += f" AND reviews.id IN (SELECT review FROM shown WHERE {where_of(selection)[0]})"
     query = f"""
         SELECT review_id, name, date, rating, title, text, pros, cons, language, model
         FROM reviews JOIN products ON products.id = product LEFT JOIN readings ON review = reviews.id
         WHERE {where} ORDER BY reviews.id"""
     return database.execute(query, values)
-
-
-def feature_counts(database: Connection) -> list[tuple[str, str, int]]:
-    """Aspect, a feature as one review typed it, and how many reviews judge that feature there."""
-    query = f"""
-        SELECT aspect, {_FIELD_TEXT}, feature_start, feature_end, total FROM (
-            SELECT aspect, feature, min(opinion) AS opinion, count(DISTINCT review) AS total
-            FROM shown WHERE feature NOT NULL GROUP BY aspect, feature
-        ) JOIN opinions ON opinions.id = opinion JOIN reviews ON reviews.id = review
-        ORDER BY total DESC, feature"""
-    return [
-        (aspect, text[start:end], total)
-        for aspect, text, start, end, total in database.execute(query)
-    ]
-
-
-def aspect_totals(database: Connection) -> list[tuple[str, int, int, bool]]:
-    """Aspect, the reviews that judge it, its opinions, and whether it is hidden."""
-    query = """
-        SELECT aspect, count(DISTINCT review) AS total, count(*), max(is_hidden) FROM shown
-        GROUP BY aspect ORDER BY total DESC, aspect"""
-    return database.execute(query).fetchall()
-
-
-def association_rows(database: Connection) -> list[tuple[str, str, float]]:
-    query = """
-        SELECT words, label, max(strength) AS strongest FROM associations JOIN aspects ON id = aspect
-        WHERE NOT is_hidden GROUP BY words, label ORDER BY label, strongest DESC, words"""
-    return database.execute(query).fetchall()
 
 
 def has_dates(database: Connection) -> bool:

@@ -3,12 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from reviewlens.records import FIELDS, Field, Opinion, Reading, Review, Span
+from reviewlens.records import FIELDS, Field, Notes, Opinion, Reading, Review, Span
 from reviewlens.store.database import Connection
 
 _CHARACTERS = " + ".join(f"coalesce(length({field}), 0)" for field in FIELDS)
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -54,20 +55,27 @@ def save_readings(database: Connection, read: Iterable[tuple[Review, Reading, st
                 "INSERT INTO readings VALUES (?, ?, ?, 0)", [row, reading.language, model]
             )
             database.executemany(
-                "INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (
-                        row,
-                        field,
-                        *(o.feature or (None, None)),
-                        *(o.words or (None, None)),
-                        o.polarity,
-                        o.confidence,
-                        o.topic,
-                    )
+                    (row, field, *columns_of(o), o.topic, o.notes and _encode(o.notes))
                     for field, o in reading.opinions
                 ),
             )
+
+
+def columns_of(opinion: Opinion) -> tuple[object, ...]:
+    """Its four offsets, polarity and confidence."""
+    feature, words = opinion.feature or (None, None), opinion.words or (None, None)
+    return *feature, *words, opinion.polarity, opinion.confidence
+
+
+def opinion_of(columns: Sequence[Any], topic: bytes = b"", notes: str | None = None) -> Opinion:
+    feature = None if columns[0] is None else Span(columns[0], columns[1])
+    words = None if columns[2] is None else Span(columns[2], columns[3])
+    own = Notes(*json.loads(notes)) if notes else None
+    if own:
+        own = own._replace(rivals=tuple(map(Span._make, own.rivals)))
+    return Opinion(feature, words, columns[4], columns[5], topic, own)
 
 
 def load_readings(database: Connection, ids: Sequence[int]) -> list[StoredReading]:
@@ -75,26 +83,16 @@ def load_readings(database: Connection, ids: Sequence[int]) -> list[StoredReadin
     languages = dict(
         database.execute(f"SELECT review, language FROM readings WHERE review IN {_LISTED}", listed)
     )
-    opinions: dict[int, list[tuple[Field, Opinion]]] = defaultdict(list)
+    opinions: dict[int, list[tuple[Field, Notes, Opinion]]] = defaultdict(list)
     opinion_ids = defaultdict(list)
     query = f"SELECT * FROM opinions WHERE review IN {_LISTED} ORDER BY id"
-    for opinion_id, review, field, *places, polarity, confidence, topic in database.execute(
-        query, listed
-    ):
-        opinions[review].append((field, Opinion(*spans_of(places), polarity, confidence, topic)))
+    for opinion_id, review, field, *columns, topic, notes in database.execute(query, listed):
+        opinions[review].append((field, opinion_of(columns, topic, notes)))
         opinion_ids[review].append(opinion_id)
     return [
         StoredReading(review, Reading(languages[row], opinions[row]), opinion_ids[row])
         for row, review in zip(ids, load_reviews(database, ids), strict=True)
     ]
-
-
-def spans_of(places: Sequence[int]) -> tuple[Span | None, Span | None]:
-    """An opinion's feature and words, from their four offsets."""
-    feature, words = (
-        None if start is None else Span(start, end) for start, end in (places[:2], places[2:])
-    )
-    return feature, words
 
 
 def sample_ids(database: Connection, size: int, is_placed: bool) -> list[int]:

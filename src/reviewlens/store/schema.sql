@@ -48,7 +48,8 @@ CREATE TABLE opinions (
     opinion_end INTEGER,
     polarity TEXT NOT NULL,
     confidence REAL NOT NULL,
-    topic BLOB NOT NULL
+    topic BLOB NOT NULL,
+    notes TEXT                  -- JSON: context word, rival features, explanation
 );
 CREATE INDEX opinions_by_review ON opinions (review);
 
@@ -74,17 +75,53 @@ CREATE TABLE associations (
     strength REAL NOT NULL
 );
 
--- Product, date and polarity are repeated here so that counting reads one narrow table.
+-- An opinion as the study sees it: its feature refined, its polarity settled, under an aspect.
+-- Its review's product and date are repeated, so that counting reads this table alone.
 CREATE TABLE placements (
-    opinion INTEGER PRIMARY KEY REFERENCES opinions ON DELETE CASCADE,
-    review INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY,
+    opinion INTEGER UNIQUE,     -- null for one that the user added
+    review INTEGER NOT NULL REFERENCES readings ON DELETE CASCADE,
     product INTEGER NOT NULL,
     date TEXT,
+    field TEXT NOT NULL,
+    feature_start INTEGER,
+    feature_end INTEGER,
+    opinion_start INTEGER,
+    opinion_end INTEGER,
     polarity TEXT NOT NULL,
+    confidence REAL NOT NULL,
     feature TEXT,               -- its key
     aspect INTEGER NOT NULL
 );
+CREATE INDEX placements_by_review ON placements (review);
 CREATE INDEX placements_by_feature ON placements (feature) WHERE feature NOT NULL;
+
+-- `turn` is -1 for a negation or a BUT, and otherwise 1.
+CREATE TABLE context_words (
+    opinion INTEGER PRIMARY KEY REFERENCES opinions ON DELETE CASCADE,
+    feature TEXT NOT NULL,
+    word TEXT NOT NULL,
+    turn INTEGER NOT NULL
+);
+
+CREATE TABLE context_links (
+    opinion INTEGER NOT NULL REFERENCES context_words ON DELETE CASCADE,
+    other INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    rule TEXT NOT NULL,
+    PRIMARY KEY (opinion, other)
+) WITHOUT ROWID;
+
+CREATE TABLE context_polarities (
+    feature TEXT NOT NULL,
+    word TEXT NOT NULL,
+    sign INTEGER NOT NULL,
+    rule TEXT NOT NULL,
+    agreeing INTEGER NOT NULL,
+    against INTEGER NOT NULL,
+    example INTEGER,            -- an opinion
+    PRIMARY KEY (feature, word)
+) WITHOUT ROWID;
 
 -- Layer 3: corrections, in order. Replaying them gives labels, hidden aspects and moves.
 
@@ -93,7 +130,8 @@ CREATE TABLE corrections (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE moves (feature TEXT PRIMARY KEY, aspect INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE VIEW shown AS
-SELECT opinion, review, product, date, polarity, feature, label AS aspect, is_hidden
+SELECT placements.id, opinion, review, product, date, field, feature_start, feature_end,
+    opinion_start, opinion_end, polarity, confidence, feature, label AS aspect, is_hidden
 FROM placements
 LEFT JOIN moves USING (feature)
 JOIN aspects ON aspects.id = coalesce(moves.aspect, placements.aspect);

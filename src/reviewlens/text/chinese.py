@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from reviewlens.text.language import Language
+from reviewlens.text.language import Language, Token
 
 if TYPE_CHECKING:
     from opencc import OpenCC
@@ -14,7 +14,16 @@ if TYPE_CHECKING:
 _HAN_RUN = re.compile(r"[\u3400-\u9fff]+")
 _KANA_OR_HANGUL = re.compile(r"[\u3041-\u3096\u30a1-\u30fa\uac00-\ud7a3]")
 _OTHER_WORD = re.compile(r"[^\W\d_\u3400-\u9fff]+")
-_TAGS = {"n": "noun", "v": "verb", "a": "adjective", "d": "adverb", "m": "number"}
+_TAGS = {
+    "n": "noun",
+    "v": "verb",
+    "a": "adjective",
+    "d": "adverb",
+    "m": "number",
+    "z": "adjective",
+    "vn": "noun",
+    "eng": "noun",
+}
 _NAME_TAGS = frozenset({"nr", "nrt", "ns", "nt", "nz"})
 _STOP_WORDS = """
     的 了 地 得 着 过 是 很 太 挺 也 都 还 就 又 和 与 及 而且 但是 非常 特别 真的 比较 有点
@@ -54,6 +63,32 @@ def _words(text: str) -> list[str]:
     return [piece for piece in pieces if piece[0].isalnum()]
 
 
+def _tokens(text: str) -> list[Token]:
+    import rjieba
+
+    tokens = []
+    for word, start, _ in rjieba.tokenize(text):
+        for part in _parts(word):
+            if not part.isspace() or part == "\n" or not text[start - 1 : start].isascii():
+                tokens.append((part.lower(), start, start + len(part)))
+            start += len(part)
+    return tokens
+
+
+@lru_cache(maxsize=100_000)
+def _parts(word: str) -> tuple[str, ...]:
+    """rjieba keeps 很漂亮, 不好 and 质量好 whole, which would hide their opinion words."""
+    if (
+        len(word) > 1
+        and word[0] in "很太挺不没超"
+        and (_tag(word[1:])[0] in "az" or word[0] in "很挺")
+    ):
+        return word[0], *_parts(word[1:])
+    if len(word) > 2 and word[-1] in "好差快慢高低大小强" and _tag(word[:-1]) in ("n", "vn"):
+        return word[:-1], word[-1]
+    return (word,)
+
+
 @lru_cache(maxsize=100_000)
 def _tag(phrase: str) -> str:
     import rjieba
@@ -62,13 +97,8 @@ def _tag(phrase: str) -> str:
 
 
 def _parts_of_speech(words: Sequence[str]) -> list[str]:
-    """rjieba's dictionary has 很漂亮 and its like as nouns, so a word of degree comes first."""
-    return [
-        "adjective"
-        if len(word) > 2 and word[0] in "很太挺不"
-        else _TAGS.get(_tag(word)[0], "other")
-        for word in words
-    ]
+    tags = (_tag(_parts(word)[-1]) for word in words)
+    return [_TAGS.get(tag) or _TAGS.get(tag[0], "other") for tag in tags]
 
 
 CHINESE = Language(
@@ -77,6 +107,7 @@ CHINESE = Language(
     emoji_words={"positive": "很好", "negative": "很差"},
     standard_script=_simplified,
     words=_words,
+    tokens=_tokens,
     stem=lambda word: word,
     stop_words=frozenset(_STOP_WORDS.split()),
     parts_of_speech=_parts_of_speech,

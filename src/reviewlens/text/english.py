@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 import Stemmer
 
-from reviewlens.text.language import Language
+from reviewlens.text.language import Language, Token
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
     from symspellpy import SymSpell
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]{1,2}\b)?|\d+")
+_TOKEN = re.compile(r"[^\W\d_]+(?:'[a-zA-Z]{1,2}\b)?|\d+(?:\.\d+)?|[,;:.!?()/&\n•*]|(?<!\S)-")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _REPAIR_TARGETS = 6000
 _SHORTEST_TYPO, _LONGEST_TYPO = 4, 24
@@ -36,7 +37,11 @@ _FOREIGN_WORDS = frozenset(
     """.split()
 )
 _ONLY_ENGLISH = frozenset("the and this very with but not".split())
-_stemmer = Stemmer.Stemmer("english")
+_BEFORE_NOUNS = frozenset("a an the my its your our their no".split())
+_AUXILIARIES = frozenset("is are was were be been has have had do does did got get".split())
+_BEFORE_VERBS = frozenset(
+    "i we you it they will can would don't doesn't didn't won't can't".split()
+)
 
 
 @cache
@@ -90,6 +95,12 @@ def repaired(word: str) -> str:
     return str(suggestions[0].term) if suggestions else word
 
 
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and costs little to make.
+    return Stemmer.Stemmer("english", 0).stemWord(word)
+
+
 def typed_words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'"))
 
@@ -120,8 +131,24 @@ def _identifier() -> "LanguageIdentifier":
     return identifier
 
 
+def _tokens(text: str) -> list[Token]:
+    return [(repaired(match[0].lower()), *match.span()) for match in _TOKEN.finditer(text)]
+
+
 def _parts_of_speech(words: Sequence[str]) -> list[str]:
-    return ["number" if word.isdigit() else _usual_tags().get(word, "noun") for word in words]
+    """Each word's usual tag, unless the word before shows that a noun is a verb or the reverse."""
+    usual = _usual_tags()
+    tags = [
+        usual.get(w) or ("noun" if w.isalpha() else "number" if w[0].isdigit() else "other")
+        for w in words
+    ]
+    for place in range(1, len(words)):
+        follows_adjective = tags[place - 1] == "adjective" and words[place] not in _AUXILIARIES
+        if tags[place] == "verb" and (follows_adjective or words[place - 1] in _BEFORE_NOUNS):
+            tags[place] = "adjective" if words[place].endswith("ed") else "noun"
+        elif tags[place] == "noun" and words[place - 1] in _BEFORE_VERBS:
+            tags[place] = "verb"
+    return tags
 
 
 def _looks_like_name(before: str, phrase: str) -> bool:
@@ -137,7 +164,8 @@ ENGLISH = Language(
     emoji_words={"positive": "good", "negative": "bad"},
     standard_script=lambda text: text,
     words=lambda text: [repaired(word) for word in typed_words(text)],
-    stem=_stemmer.stemWord,
+    tokens=_tokens,
+    stem=stem,
     stop_words=frozenset(_STOP_WORDS.split()),
     parts_of_speech=_parts_of_speech,
     looks_like_name=_looks_like_name,

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from reviewlens.records import Polarity
 from reviewlens.text.markup import PlainText, plain_text
 
+Token = tuple[str, int, int]
+"""A word or a mark of punctuation, its start and its end."""
+
 
 @dataclass(frozen=True, slots=True)
 class Language:
@@ -18,11 +21,13 @@ class Language:
     """The same text, character for character, in the script that the models know."""
     words: Callable[[str], list[str]]
     """A text's words, in lower case and standard script, with their spelling repaired."""
+    tokens: Callable[[str], list[Token]]
+    """The same words with their places, and the punctuation between them."""
     stem: Callable[[str], str]
     stop_words: frozenset[str]
     """Words that cannot start or end a term."""
     parts_of_speech: Callable[[Sequence[str]], list[str]]
-    """Each word's usual one: noun, verb, adjective, adverb, number or other."""
+    """For words in a row: noun, verb, adjective, adverb, number or other."""
     looks_like_name: Callable[[str, str], bool]
     """Given the text before a phrase and the phrase: is it written as a brand, person or place?"""
     points_at_product: re.Pattern[str]

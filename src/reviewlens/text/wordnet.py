@@ -1,4 +1,4 @@
-"""A compact table of WordNet's nouns, in English and Chinese."""
+"""Compact tables of WordNet's nouns and adjectives, in English and Chinese."""
 
 import gzip
 from functools import cache
@@ -16,8 +16,8 @@ class Senses(NamedTuple):
 
 
 @cache
-def _table() -> dict[str, str]:
-    packed = (resources.files(__package__) / "data" / "wordnet_nouns.tsv.gz").read_bytes()
+def _table(name: str = "nouns") -> dict[str, str]:
+    packed = (resources.files(__package__) / "data" / f"wordnet_{name}.tsv.gz").read_bytes()
     return dict(line.split("\t", 1) for line in gzip.decompress(packed).decode().splitlines())
 
 
@@ -33,3 +33,9 @@ def compatible_classes() -> frozenset[tuple[str, str]]:
     return frozenset(
         (first, second) for classes in kinds for first in classes for second in classes
     )
+
+
+def neighbours_of(adjective: str) -> dict[str, int]:
+    """Its synonyms (1) and antonyms (-1), in its two commonest senses."""
+    synonyms, antonyms = _table("adjectives").get(adjective, "\t").split("\t")
+    return dict.fromkeys(synonyms.split(), 1) | dict.fromkeys(antonyms.split(), -1)

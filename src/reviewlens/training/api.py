@@ -1,14 +1,14 @@
 """`reviewlens train`. Importing this needs no PyTorch, so that its absence can be explained."""
 
 import hashlib
-import json
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
+from reviewlens.engines import choice_of
 from reviewlens.errors import ModelError, OutputError, SourceError
 from reviewlens.evaluation.labelled import Labelled, by_language, read_labels
-from reviewlens.inputs import PathLike
+from reviewlens.files import PathLike
 from reviewlens.text.languages import LANGUAGES
 
 _NEEDED = ("torch", "transformers", "onnx", "onnxscript", "safetensors", "sklearn", "textblob")
@@ -19,6 +19,7 @@ def train(
     *,
     labels: PathLike | None = None,
     data: PathLike | None = None,
+    engine: str | None = None,
     languages: Sequence[str] | None = None,
     seed: int = 0,
 ) -> Path:
@@ -37,33 +38,46 @@ def train(
         raise SourceError(f"{labels} has no review in {' or '.join(languages or LANGUAGES)}.")
     if data and not Path(data, "en", "dmaste").is_dir():
         raise SourceError(f"{data} is not the folder of the public data: it has no en/dmaste.")
-    if not all(map(find_spec, _NEEDED)):
-        raise ModelError('Training needs PyTorch. In the project\'s folder: pip install ".[train]"')
-    _claim(Path(output), own, bool(data), seed)
+    is_rules = choice_of({"engine": engine})["engine"] == "rules"
+    if (data or not is_rules) and not all(map(find_spec, _NEEDED)):
+        raise ModelError(
+            'This needs the train extra. In the project\'s folder: pip install ".[train]"'
+        )
+    _claim(Path(output), [is_rules, bool(data), seed, own])
+    for code in codes:
+        if is_rules:
+            _train_rules(own.get(code, []), data, Path(output), code)
+        else:
+            _train_neural(own.get(code, []), data, Path(output), code, seed)
+    return Path(output)
 
+
+def _train_rules(own: list[Labelled], data: PathLike | None, output: Path, code: str) -> None:
+    from reviewlens.training.rules import rebuild_rules, tune_rules
+
+    if data:
+        rebuild_rules(Path(data), output, code, own)
+    else:
+        tune_rules(own, code, output)
+
+
+def _train_neural(
+    own: list[Labelled], data: PathLike | None, output: Path, code: str, seed: int
+) -> None:
     from reviewlens.training.rebuild import rebuild_reader, rebuild_tables
     from reviewlens.training.tune import tune
 
     if data:
-        rebuild_tables(Path(data), Path(output), seed)
-    for code in codes:
-        if data:
-            rebuild_reader(Path(data), Path(output), code, own.get(code, []), seed)
-        else:
-            tune(own[code], code, Path(output), seed)
-    return Path(output)
+        rebuild_tables(Path(data), output, seed)
+        rebuild_reader(Path(data), output, code, own, seed)
+    else:
+        tune(own, code, output, seed)
 
 
-def _claim(output: Path, own: dict[str, list[Labelled]], is_rebuild: bool, seed: int) -> None:
+def _claim(output: Path, arguments: object) -> None:
     """Checkpoints may only be taken up by the run that they belong to."""
-    run = json.dumps(
-        {
-            "labels": hashlib.sha256(repr(own).encode()).hexdigest(),
-            "rebuild": is_rebuild,
-            "seed": seed,
-        }
-    )
-    mark = output / "checkpoints" / "run.json"
+    run = hashlib.sha256(repr(arguments).encode()).hexdigest()
+    mark = output / "checkpoints" / "run.txt"
     try:
         if mark.read_text() != run if mark.exists() else output.exists() and any(output.iterdir()):
             raise OutputError(f"{output} holds other files, or another run. Give a new folder.")

@@ -17,7 +17,6 @@ from reviewlens.extraction.neural.windows import cut_windows
 from reviewlens.training.model import Reader, as_chances
 from reviewlens.training.quantize import OPSET, encoder_graph
 
-
 OTHER_WEIGHTS = "other_weights.safetensors"
 """What is not quantised. Only tuning reads it."""
 _SHAPE = (

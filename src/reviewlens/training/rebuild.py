@@ -4,6 +4,7 @@ import logging
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -22,7 +23,11 @@ from reviewlens.training.fit import fit
 from reviewlens.training.lessons import Example, lessons_of
 from reviewlens.training.model import Reader, load_encoder
 from reviewlens.training.recipes import RECIPES, Learner
-from reviewlens.training.term_tables import write_general_features, write_wordnet_nouns
+from reviewlens.training.term_tables import (
+    write_general_features,
+    write_wordnet_adjectives,
+    write_wordnet_nouns,
+)
 from reviewlens.training.topic_table import write_topic_table
 from reviewlens.training.topic_teacher import TopicTeacher, train_topic_teacher
 from reviewlens.training.vocabulary import pruned_vocabulary
@@ -43,24 +48,26 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
         ),
     }
     if _WORDNET.is_dir():
-        writers["text/data/wordnet_nouns.tsv.gz"] = lambda path: write_wordnet_nouns(
-            data, _WORDNET, path
-        )
+        for kind, build in (
+            ("nouns", write_wordnet_nouns),
+            ("adjectives", write_wordnet_adjectives),
+        ):
+            writers[f"text/data/wordnet_{kind}.tsv.gz"] = partial(build, data, _WORDNET)
     else:
-        log.warning("The WordNet table is not rebuilt: install Debian's wordnet-base for that.")
+        log.warning("The WordNet tables are not rebuilt: install Debian's wordnet-base for that.")
     for name, write in writers.items():
         path = output / "tables" / name
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(path) as partial:
-                write(partial)
+            with replacing(path) as unfinished:
+                write(unfinished)
 
 
 def _topic_teacher(data: Path, output: Path, seed: int) -> TopicTeacher:
     path = output / "checkpoints" / "topic-teacher.safetensors"
     if not path.exists():
-        with replacing(path) as partial:
-            save_file(train_topic_teacher(data, seed).state_dict(), partial)
+        with replacing(path) as unfinished:
+            save_file(train_topic_teacher(data, seed).state_dict(), unfinished)
     teacher = TopicTeacher()
     teacher.load_state_dict(load_file(path))
     return teacher

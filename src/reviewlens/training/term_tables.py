@@ -2,6 +2,7 @@
 
 import gzip
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -63,11 +64,8 @@ def write_wordnet_nouns(data: Path, wordnet: Path, path: Path) -> None:
     synsets: dict[str, list[str]] = defaultdict(list)
     for fields in _entries(wordnet / "index.noun"):
         synsets[fields[0].replace("_", " ")] = fields[-int(fields[2]) :]
-    chinese = data / "zh" / "chinese_open_wordnet" / "wn-data-cmn.tab"
-    for line in chinese.read_text(encoding="utf-8").splitlines():
-        synset, *_, word = line.split("\t")
-        if synset.endswith("-n") and synset[:-2] in classes:
-            synsets[word].append(synset[:-2])
+    for word, synset in _chinese_senses(data, "n"):
+        synsets[word] += [synset] * (synset in classes)
     rows = {}
     # Where two words share a stem, the shorter one speaks for it.
     for word in sorted(synsets.keys() & topic_words().rows.keys(), key=lambda w: (-len(w), w)):
@@ -78,7 +76,51 @@ def write_wordnet_nouns(data: Path, wordnet: Path, path: Path) -> None:
             sorted(frozenset().union(*map(branches, own))),
         )
         rows[phrase_of(word).key] = "\t".join(map(" ".join, columns))
-    lines = "".join(f"{key}\t{row}\n" for key, row in sorted(rows.items()) if key)
+    _write_rows(rows, path)
+
+
+def write_wordnet_adjectives(data: Path, wordnet: Path, path: Path) -> None:
+    """Synonyms share a sense or its head sense; antonyms are the words of the head's opposite."""
+    heads, opposites = {}, {}
+    for fields in _entries(wordnet / "data.adj"):
+        pointed = {
+            mark: [fields[at + 1] for at, own in enumerate(fields) if own == mark] for mark in "&!"
+        }
+        heads[fields[0]] = pointed["&"][0] if fields[2] == "s" else fields[0]
+        opposites[fields[0]] = pointed["!"]
+    senses = {
+        fields[0]: fields[-int(fields[2]) :][:2] for fields in _entries(wordnet / "index.adj")
+    }
+    for word, synset in _chinese_senses(data, "a"):
+        if synset in heads and len(senses.setdefault(word, [])) < 2:
+            senses[word].append(synset)
+    senses = {word: own for word, own in senses.items() if word in topic_words().rows}
+    words = defaultdict(set)
+    for word, own in senses.items():
+        for synset in own:
+            words[word.isascii(), synset].add(word)
+    rows = {}
+    for word, own in senses.items():
+        alike = {*own, *(heads[synset] for synset in own)}
+        unlike = {opposite for synset in alike for opposite in opposites[synset]}
+        both = (
+            {w for synset in group for w in words[word.isascii(), synset]} - {word}
+            for group in (alike, unlike)
+        )
+        rows[word] = "\t".join(" ".join(sorted(group)) for group in both)
+    _write_rows(rows, path)
+
+
+def _chinese_senses(data: Path, part_of_speech: str) -> Iterator[tuple[str, str]]:
+    table = data / "zh" / "chinese_open_wordnet" / "wn-data-cmn.tab"
+    for line in table.read_text(encoding="utf-8").splitlines():
+        synset, *_, word = line.split("\t")
+        if synset.endswith(f"-{part_of_speech}"):
+            yield word.removesuffix("+的"), synset[:-2]
+
+
+def _write_rows(rows: dict[str, str], path: Path) -> None:
+    lines = "".join(f"{key}\t{row}\n" for key, row in sorted(rows.items()) if key and row.strip())
     path.write_bytes(gzip.compress(lines.encode(), mtime=0))
 
 

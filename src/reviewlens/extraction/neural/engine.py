@@ -3,16 +3,14 @@
 import hashlib
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from reviewlens.extraction.engine import usable_cores
 from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.neural.model_folder import language_folders, read_manifest
 from reviewlens.extraction.neural.reader import TextReader
-from reviewlens.records import Opinion
+from reviewlens.records import Opinion, Polarity
 from reviewlens.text.language import Language
-from reviewlens.text.markup import PlainText
 
 _loading = threading.Lock()
 _readers: dict[str, TextReader] = {}
@@ -23,6 +21,7 @@ class NeuralEngine:
         self._folders = language_folders(model)
         self._models = {code: read_manifest(path).name for code, path in self._folders.items()}
         self._known = known
+        self.threads = usable_cores()
 
     def name(self, language: str) -> str:
         if self._known is None:
@@ -34,25 +33,13 @@ class NeuralEngine:
         model = self._models[language]
         with _loading:
             if model not in _readers:
-                _readers[model] = TextReader.load(self._folders[language], usable_cores())
+                _readers[model] = TextReader.load(self._folders[language], self.threads)
         return _readers[model]
 
     def read(self, texts: Sequence[str], language: Language) -> list[list[Opinion]]:
-        plain = [language.plain(text) for text in texts]
-        found = self.reader(language.code).read([text.text for text in plain], self._known)
-        return [_in_stored_text(*pair) for pair in zip(found, plain, strict=True)]
+        return self.reader(language.code).read(texts, self._known)
 
-
-def _in_stored_text(opinions: list[Opinion], plain: PlainText) -> list[Opinion]:
-    """An opinion is dropped if its words are only what `plain` put in."""
-    if not plain.edits:
-        return opinions
-    moved = (
-        replace(
-            o,
-            feature=o.feature and plain.locate(*o.feature),
-            words=o.words and plain.locate(*o.words),
-        )
-        for o in opinions
-    )
-    return [o for o in moved if all(span.start < span.end for span in (o.feature, o.words) if span)]
+    def read_segment(
+        self, segment: str, polarity: Polarity, found: list[Opinion], language: Language
+    ) -> None:
+        """The model has read the segment in its context already."""

@@ -1,0 +1,1 @@
+"""The rules engine: word lists and the papers' linguistic rules."""
