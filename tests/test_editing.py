@@ -57,7 +57,7 @@ def test_corrections_survive_new_data_and_regrouping(study):
     [
         (lambda study: study.rename("price", "Sound"), "Use `merge`"),
         (lambda study: study.rename("overall", "all"), "keeps its name"),
-        (lambda study: study.rename("price", " "), "cannot name"),
+        (lambda study: study.rename("price", " "), "cannot be a name"),
         (lambda study: study.merge("sound", into="sound"), "Nothing to merge"),
         (lambda study: study.move("unicorn", to="sound"), "No review judges"),
         (lambda study: study.hide("wieghts"), "Did you mean: 'weight'"),

@@ -117,6 +117,7 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
         context.save_learned(
             database, learn_context(context.evidence(database), context.pair_aspects(database))
         )
+    corrections.replay(database)
 
 
 def _place(
@@ -130,14 +131,11 @@ def _place(
     """`ids` are those of the opinions in `read`, in order."""
     mentions = mentions_of(read)
     opinions = [opinion for _, reading in read for _, opinion in reading.opinions]
-    keys = [mention.feature.key or None for mention in mentions]
     places = place(mentions, grouping, settings).tolist()
-    stored.save_placements(
-        database, batch, zip(ids, (o.feature for o in opinions), keys, places, strict=True)
-    )
+    stored.save_placements(database, batch, zip(ids, opinions, mentions, places, strict=True))
     words = (
-        (row, key or "", notes.context_word, notes.is_negated)
-        for row, key, opinion in zip(ids, keys, opinions, strict=True)
+        (row, mention.feature.key, notes.context_word, notes.is_negated)
+        for row, mention, opinion in zip(ids, mentions, opinions, strict=True)
         if (notes := opinion.notes) and notes.context_word
     )
     firsts = accumulate((len(reading.opinions) for _, reading in read), initial=0)

@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 import polars as pl
 
-from reviewlens import editing, inputs, pipeline
-from reviewlens.analysis import aspect_list, tables
+from reviewlens import inputs, pipeline
+from reviewlens.analysis import aspect_list, impact, rivals, tables, trends
 from reviewlens.analysis.comparison import Comparison, comparison
-from reviewlens.analysis.selection import Filters, selection_of
+from reviewlens.analysis.findings import Finding, findings
+from reviewlens.analysis.selection import Filters, Names, products_named, selection_of
 from reviewlens.aspects import own_aspects
 from reviewlens.aspects.own_aspects import AspectsGiven, OwnAspects
 from reviewlens.aspects.settings import checked_settings
+from reviewlens.editing import names
+from reviewlens.editing.opinions import corrected_reviews, correcting
 from reviewlens.engines import Choice, EngineOptions, choice_of, engine_of
 from reviewlens.errors import SourceError, StudyError
 from reviewlens.extraction.engine import Engine
+from reviewlens.extraction.rows import Label
 from reviewlens.files import PathLike, replacing
 from reviewlens.inputs import Options
 from reviewlens.paths import check_output, default_path
@@ -28,6 +32,7 @@ from reviewlens.records import OTHER, OVERALL
 from reviewlens.sources.formats import Source
 from reviewlens.store import corrections, intake, queries
 from reviewlens.store.corrections import Correction
+from reviewlens.store.counts import Period
 from reviewlens.store.database import (
     Connection,
     check_study,
@@ -38,7 +43,7 @@ from reviewlens.store.database import (
     writing,
 )
 from reviewlens.store.intake import Intake
-from reviewlens.store.queries import Selection
+from reviewlens.store.queries import Page, Selection
 
 if TYPE_CHECKING:
     import altair
@@ -122,31 +127,67 @@ class Study:
 
     def summary(self, **filters: Unpack[Filters]) -> pl.DataFrame:
         """Per product and aspect, how many reviews praise it, fault it, and judge it at all."""
-        return self._ask(tables.summary, filters)
+        return self.ask(tables.summary, filters)
 
-    def opinions(self, explain: bool = False, **filters: Unpack[Filters]) -> pl.DataFrame:
+    def opinions(
+        self, explain: bool = False, limit: int = -1, offset: int = 0, **filters: Unpack[Filters]
+    ) -> pl.DataFrame:
         """Every opinion, with its aspect and its sentence; with `explain`, how it was found too."""
-        return self._ask(partial(tables.opinions, explain=explain), filters)
+        return self.ask(
+            partial(tables.opinions, explain=explain, page=Page(limit, offset)), filters
+        )
 
-    def reviews(self, **filters: Unpack[Filters]) -> pl.DataFrame:
+    def reviews(self, limit: int = -1, offset: int = 0, **filters: Unpack[Filters]) -> pl.DataFrame:
         """The stored reviews. With `aspect` or `polarity`, those that hold such an opinion."""
-        return self._ask(tables.reviews, filters)
+        return self.ask(partial(tables.reviews, page=Page(limit, offset)), filters)
+
+    def compare(self, rival: Names = None, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """Per aspect, where a product really beats a rival. By default, the most reviewed five."""
+        table = self.ask(
+            lambda database, chosen: rivals.compare(
+                database, chosen, products_named(database, rival)
+            ),
+            filters,
+        )
+        if table.is_empty():
+            log.info("There is nothing to compare: that needs opinions on two products.")
+        elif not (rival or filters.get("product")):
+            log.info("These are the most reviewed products. --product and --rival choose others.")
+        return table
+
+    def trends(self, by: Period | None = None, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """Counts by day, week, month or quarter, with the real changes flagged."""
+        return self.ask(partial(trends.trends, by=by), filters)
+
+    def impact(self, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """What to fix first: how many stars the complaints about each aspect cost."""
+        return self.ask(impact.impact, filters)
+
+    def phrases(self, **filters: Unpack[Filters]) -> pl.DataFrame:
+        """The ten commonest things said under each aspect and polarity."""
+        return self.ask(tables.phrases, filters)
+
+    def findings(self, **filters: Unpack[Filters]) -> list[Finding]:
+        """The few plain sentences that the report opens with."""
+        return self.ask(
+            lambda database, chosen: findings(database, comparison(database, chosen)), filters
+        )
 
     def aspects(self) -> pl.DataFrame:
         """Each aspect, with its size and its commonest features."""
-        return self._ask(lambda database, _: aspect_list.aspects(database), {})
+        return self.ask(lambda database, _: aspect_list.aspects(database), {})
 
     def associations(self) -> pl.DataFrame:
         """The association set: which opinion words this study ties to which aspect."""
-        return self._ask(lambda database, _: aspect_list.associations(database), {})
+        return self.ask(lambda database, _: aspect_list.associations(database), {})
 
     def context(self) -> pl.DataFrame:
         """What this study has learned of words such as "long", with the evidence."""
-        return self._ask(lambda database, _: aspect_list.context_polarities(database), {})
+        return self.ask(lambda database, _: aspect_list.context_polarities(database), {})
 
     def comparison(self, **filters: Unpack[Filters]) -> Comparison:
         """The summary arranged by product and aspect, with the study's totals."""
-        return self._ask(comparison, filters)
+        return self.ask(comparison, filters)
 
     def chart(self, **filters: Unpack[Filters]) -> "altair.LayerChart":
         """The comparison chart, which shows in a notebook."""
@@ -158,7 +199,7 @@ class Study:
         """Write one self-contained HTML page."""
         from reviewlens.views.report import report_page
 
-        page = self._ask(lambda *asked: report_page(*asked, title=self.path.stem), filters)
+        page = self.ask(lambda *asked: report_page(*asked, title=self.path.stem), filters)
         return self.save(output, lambda path: path.write_text(page, encoding="utf-8"))
 
     def save(self, output: PathLike, write: Callable[[Path], object]) -> Path:
@@ -173,27 +214,48 @@ class Study:
         with reading(self.path) as database:
             features = aspect_list.features_by_aspect(database)
             left_out = {OVERALL, OTHER, *corrections.hidden_labels(database)}
-            names = [
-                name for name in corrections.aspects_by_label(database) if name not in left_out
-            ]
-        text = own_aspects.format_aspects({n: features[n][:_EXPORTED_FEATURES] for n in names})
+            kept = [name for name in corrections.aspects_by_label(database) if name not in left_out]
+        text = own_aspects.format_aspects({n: features[n][:_EXPORTED_FEATURES] for n in kept})
         return self.save(output, lambda path: path.write_text(text, encoding="utf-8"))
 
     def rename(self, aspect: str, name: str) -> str:
         """Give an aspect another name. Like every correction, it returns what was done."""
-        return self._correct(editing.renaming, aspect, name)
+        return self._correct(names.renaming, aspect, name)
 
     def merge(self, *aspects: str, into: str) -> str:
         """Show `aspects` as part of `into`."""
-        return self._correct(editing.merging, aspects, into)
+        return self._correct(names.merging, aspects, into)
 
     def move(self, *features: str, to: str) -> str:
         """Put these features' opinions under the aspect `to`, which may be a new one."""
-        return self._correct(editing.moving, features, to)
+        return self._correct(names.moving, features, to)
 
     def hide(self, *aspects: str) -> str:
         """Leave aspects out of every table, chart and report."""
-        return self._correct(editing.hiding, aspects)
+        return self._correct(names.hiding, aspects)
+
+    def rename_product(self, product: str, name: str) -> str:
+        """Show a product under another name. New exports of it still join it."""
+        return self._correct(names.relabelling_products, [product], name, False)
+
+    def merge_products(self, *products: str, into: str) -> str:
+        """Show `products` as part of `into`."""
+        return self._correct(names.relabelling_products, products, into, True)
+
+    def correct(self, review_id: str, old: Label | None = None, new: Label | None = None) -> str:
+        """Change, delete or add an opinion. Each is a row as `opinions` gives them; words that
+        stand once in the text need no offsets, and `aspect` may be left out."""
+        return self._correct(correcting, review_id, old, new)
+
+    def corrections(self) -> list[str]:
+        """What has been corrected, the earliest first."""
+        with reading(self.path) as database:
+            return [correction.description for correction in corrections.corrections(database)]
+
+    def labels(self) -> list[dict[str, Any]]:
+        """The reviews with corrected opinions, as labelled data for `train` and `evaluate`."""
+        with reading(self.path) as database:
+            return list(corrected_reviews(database))
 
     def undo(self) -> str:
         """Take back the last correction."""
@@ -238,7 +300,8 @@ class Study:
         with writing(self.path) as database:
             pipeline.place_unplaced(database, progress)
 
-    def _ask(self, question: Callable[[Connection, Selection], Answer], filters: Filters) -> Answer:
+    def ask(self, question: Callable[[Connection, Selection], Answer], filters: Filters) -> Answer:
+        """Put a question from `reviewlens.analysis` to one consistent view of the study."""
         with reading(self.path) as database:
             if unfinished := queries.unfinished(database):
                 log.warning(

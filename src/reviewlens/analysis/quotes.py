@@ -22,6 +22,9 @@ _CANDIDATES_PER_QUOTE = 4
 @dataclass(frozen=True, slots=True)
 class Quote:
     review_id: str
+    product: str
+    aspect: str
+    polarity: Polarity
     date: str | None
     rating: float | None
     field: str
@@ -33,10 +36,13 @@ def quotes(
 ) -> dict[tuple[str, str, Polarity], list[Quote]]:
     """By product, aspect and polarity. Opinions that say something new come before repeats."""
     candidates = defaultdict(list)
-    for shown in queries.shown_opinions(database, selection, per_bar * _CANDIDATES_PER_QUOTE):
+    for shown in queries.shown_opinions(
+        database, selection, most_per_bar=per_bar * _CANDIDATES_PER_QUOTE
+    ):
         candidates[shown.product, shown.aspect, shown.opinion.polarity].append(shown)
     return {
-        bar: [_quote(shown) for shown in _varied(own)[:per_bar]] for bar, own in candidates.items()
+        bar: [quote_of(shown) for shown in _varied(own)[:per_bar]]
+        for bar, own in candidates.items()
     }
 
 
@@ -51,7 +57,7 @@ def _varied(candidates: list[ShownOpinion]) -> list[ShownOpinion]:
     return fresh + repeats
 
 
-def _quote(shown: ShownOpinion) -> Quote:
+def quote_of(shown: ShownOpinion) -> Quote:
     text, opinion = shown.text, shown.opinion
     near, whole = sentence_of(text, opinion, _REACH), sentence_of(text, opinion, _REACH + 1)
     marked: list[tuple[Span | None, Mark]] = [
@@ -67,4 +73,13 @@ def _quote(shown: ShownOpinion) -> Quote:
             words = f"{words[: longest // 2]} … {words[-longest // 2 :]}"
         pieces.append((words, mark))
     pieces += [("…", None)] * (whole.end > near.end)
-    return Quote(shown.review_id, shown.date, shown.rating, shown.field, pieces)
+    return Quote(
+        shown.review_id,
+        shown.product,
+        shown.aspect,
+        opinion.polarity,
+        shown.date,
+        shown.rating,
+        shown.field,
+        pieces,
+    )

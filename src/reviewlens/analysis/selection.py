@@ -4,6 +4,7 @@ import datetime
 import difflib
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypedDict
 
 from reviewlens.aspects.mentions import phrase_of
@@ -23,6 +24,9 @@ class Filters(TypedDict, total=False):
     polarity: Names
     since: str | datetime.date | None
     until: str | datetime.date | None
+    search: str | None
+    """Words in the sentence, in any letter case or script."""
+    review_id: str | None
 
 
 def selection_of(database: Connection, filters: Filters) -> Selection:
@@ -30,7 +34,6 @@ def selection_of(database: Connection, filters: Filters) -> Selection:
         raise TypeError(
             f"unknown filter {unknown.pop()!r}: use {', '.join(Filters.__annotations__)}"
         )
-    products = queries.product_names(database)
     polarities = _polarities(filters.get("polarity")) or POLARITIES
     aspects: dict[str, list[Polarity]] = {}
     for name, own in _picks(database, filters.get("aspect")):
@@ -41,8 +44,20 @@ def selection_of(database: Connection, filters: Filters) -> Selection:
         raise StudyError(f"--since {since} is after --until {until}. Swap them.")
     if (since or until) and not queries.has_dates(database):
         raise StudyError("This study's reviews have no dates. Leave out --since and --until.")
-    chosen = [_named("product", name, products) for name in _listed(filters.get("product"))]
-    return Selection(list(dict.fromkeys(chosen)), aspects, polarities, since, until)
+    products = products_named(database, filters.get("product"))
+    search = (filters.get("search") or "").strip() or None
+    return Selection(products, aspects, polarities, since, until, search, filters.get("review_id"))
+
+
+def with_every_aspect(database: Connection, selection: Selection) -> Selection:
+    """The chosen aspects keep their own polarities."""
+    labels = corrections.aspects_by_label(database) if selection.aspects else ()
+    return replace(selection, aspects={name: selection.polarities_of(name) for name in labels})
+
+
+def products_named(database: Connection, names: Names) -> list[str]:
+    labels = corrections.products_by_label(database) if names else {}
+    return list(dict.fromkeys(_named("product", name, labels) for name in _listed(names)))
 
 
 def aspect_named(database: Connection, name: str) -> str:

@@ -8,20 +8,19 @@ from typing import Any
 
 import polars as pl
 
+from reviewlens.aspects.mentions import gist_of, phrase_of
 from reviewlens.extraction.rows import explanation_of, opinion_row
 from reviewlens.records import FIELDS, OTHER, POLARITIES
-from reviewlens.store import queries
+from reviewlens.store import counts, queries
+from reviewlens.store.counts import Count
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection, ShownOpinion
+from reviewlens.store.queries import ALL_ROWS, Page, Selection, ShownOpinion
 
 Schema = Mapping[str, type]
 
-_SUMMARY: Schema = {
-    "product": str,
-    "aspect": str,
+COUNTED: Schema = {
     **dict.fromkeys((*POLARITIES, "reviews", "analysed"), int),
-    "positive_share": float,
-    "negative_share": float,
+    **dict.fromkeys(("positive_share", "negative_share"), float),
 }
 _OPINIONS: Schema = {
     **dict.fromkeys(("review_id", "product", "date", "field", "aspect"), str),
@@ -50,6 +49,12 @@ def frame_of(rows: Iterable[Sequence[Any]], schema: Schema) -> pl.DataFrame:
     return pl.concat([pl.DataFrame(schema=dict(schema)), *frames])
 
 
+def counted_columns(count: Count, analysed: int, selection: Selection) -> list[float | None]:
+    wanted = selection.polarities_of(count.aspect)
+    shown = [getattr(count, polarity) if polarity in wanted else None for polarity in POLARITIES]
+    return [*shown, count.reviews, analysed, *(n and round(n / analysed, 4) for n in shown[:2])]
+
+
 def summary(database: Connection, selection: Selection) -> pl.DataFrame:
     """Counts of reviews. A polarity that was not asked for is null.
 
@@ -58,25 +63,28 @@ def summary(database: Connection, selection: Selection) -> pl.DataFrame:
     analysed = queries.analysed_counts(database, selection)
     whole = replace(selection, aspects=dict.fromkeys(selection.aspects, ()), polarities=POLARITIES)
     rows, totals = [], Counter[str]()
-    for product, aspect, *counts, reviews in queries.aspect_counts(database, whole):
-        wanted = selection.polarities_of(aspect)
-        shown = [
-            count if p in wanted else None for p, count in zip(POLARITIES, counts, strict=True)
-        ]
-        shares = [count and round(count / analysed[product], 4) for count in shown[:2]]
-        rows.append((product, aspect, *shown, reviews, analysed[product], *shares))
-        totals[aspect] += reviews
+    for count in counts.aspect_counts(database, whole):
+        rows.append(
+            (
+                count.product,
+                count.aspect,
+                *counted_columns(count, analysed[count.product], selection),
+            )
+        )
+        totals[count.aspect] += count.reviews
     rows.sort(key=lambda row: (-analysed[row[0]], row[0], row[1] == OTHER, -totals[row[1]], row[1]))
-    return frame_of(rows, _SUMMARY)
+    return frame_of(rows, {"product": str, "aspect": str, **COUNTED})
 
 
-def opinions(database: Connection, selection: Selection, explain: bool = False) -> pl.DataFrame:
+def opinions(
+    database: Connection, selection: Selection, explain: bool = False, page: Page = ALL_ROWS
+) -> pl.DataFrame:
     schema = {**_OPINIONS, "explanation": str} if explain else _OPINIONS
     rows = (
         shown._asdict()
         | opinion_row(shown.field, shown.text, shown.opinion)
         | {"explanation": explain and _explanation(database, shown)}
-        for shown in queries.shown_opinions(database, selection)
+        for shown in queries.shown_opinions(database, selection, page)
     )
     return frame_of(([row[name] for name in schema] for row in rows), schema)
 
@@ -96,5 +104,23 @@ def _explanation(database: Connection, shown: ShownOpinion) -> str:
     return "; ".join(parts)
 
 
-def reviews(database: Connection, selection: Selection) -> pl.DataFrame:
-    return frame_of(queries.review_rows(database, selection), _REVIEWS)
+def reviews(database: Connection, selection: Selection, page: Page = ALL_ROWS) -> pl.DataFrame:
+    return frame_of(queries.review_rows(database, selection, page), _REVIEWS)
+
+
+def phrases(
+    database: Connection, selection: Selection, most: int = 10, by_product: bool = False
+) -> pl.DataFrame:
+    """What exactly is said under each aspect and polarity, and by how many reviews."""
+    rows = []
+    for *key, total, text, feature_start, feature_end, start, end in counts.said_counts(
+        database, selection, most, by_product
+    ):
+        words = text[feature_start:feature_end] if start is None else text[start:end]
+        rows.append((*key, gist_of(phrase_of(words)).text[:80] or words[:80], total))
+    table = frame_of(
+        rows, {**dict.fromkeys(("product", "aspect", "polarity", "phrase"), str), "reviews": int}
+    )
+    return (table if by_product else table.drop("product")).sort(
+        "aspect", "polarity", maintain_order=True
+    )

@@ -35,6 +35,15 @@ def phrase_of(text: str, language: str | None = None) -> Phrase:
     return Phrase(reader.key(words), tuple(words), reader.code)
 
 
+@lru_cache(maxsize=200_000)
+def gist_of(phrase: Phrase) -> Phrase:
+    """Without its circumstances: "stopped working" for "stopped working after a week"."""
+    language = LANGUAGES[phrase.language]
+    cuts = (at for at, word in enumerate(phrase.words) if at and word in language.circumstances)
+    words = phrase.words[: next(cuts, None)]
+    return Phrase(language.key(words), words, phrase.language)
+
+
 @dataclass(frozen=True, slots=True)
 class Mention:
     review: int
@@ -56,6 +65,10 @@ class Mention:
     @property
     def language(self) -> str:
         return self.opinion.language
+
+    @property
+    def said(self) -> Phrase:
+        return gist_of(self.opinion if self.opinion.key else self.feature)
 
 
 def mentions_of(read: Iterable[tuple[Review, Reading]]) -> list[Mention]:

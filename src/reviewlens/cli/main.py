@@ -132,6 +132,12 @@ _add_table_command(
 _add_table_command(
     "opinions", "List opinions, each with its aspect and its sentence.", explain=options.Explain
 )
+_add_table_command("compare", "Say where a product really beats a rival.", rival=options.Rival)
+_add_table_command(
+    "trends", "Count praise and complaints over time, and flag real changes.", by=options.By
+)
+_add_table_command("impact", "Say what to fix first: the stars that complaints cost.")
+_add_table_command("phrases", "List what exactly is said under each aspect.")
 _add_table_command("reviews", "List the stored reviews.")
 app.command()(aspects_command)
 

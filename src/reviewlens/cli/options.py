@@ -16,6 +16,13 @@ Sources = Annotated[
 StudyPath = Annotated[Path, Argument(metavar="STUDY", help="A study that `analyze` wrote.")]
 EngineName = Annotated[str | None, Option(metavar="NAME", help="neural (the default) or rules.")]
 Model = Annotated[Path | None, Option(metavar="DIR", help="A folder that `train` wrote.")]
+Rival = Annotated[
+    list[str] | None, Option(metavar="NAME", help="Compare with this product. Repeatable.")
+]
+By = Annotated[
+    Literal["day", "week", "month", "quarter"] | None,
+    Option(help="By default, what suits the span of the dates."),
+]
 Explain = Annotated[
     bool, Option("--explain", help="Add the words, rules and scores behind each opinion.")
 ]
@@ -74,6 +81,9 @@ FILTERS: dict[str, Any] = {
     ],
     "since": Annotated[str | None, Option(metavar="DATE", help="From this day, month or year.")],
     "until": Annotated[str | None, Option(metavar="DATE", help="Up to and including it.")],
+    "search": Annotated[
+        str | None, Option(metavar="WORDS", help="Only sentences that hold these.")
+    ],
 }
 
 

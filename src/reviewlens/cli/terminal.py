@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from reviewlens.analysis.wording import percent, short_names
 from reviewlens.progress import Progress, counted
 from reviewlens.records import OTHER
 from reviewlens.views.exports import without_controls
-from reviewlens.views.numbers import percent
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,7 +105,7 @@ def show_table(table: "pl.DataFrame", stream: IO[str]) -> None:
 
 
 def show_comparison(comparison: "Comparison") -> None:
-    from reviewlens.views.chart import CHART_PRODUCTS, short_names
+    from reviewlens.views.chart import CHART_PRODUCTS
 
     aspects = [
         aspect for aspect in comparison.aspects_with_general(_TOP_ASPECTS) if aspect != OTHER

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from reviewlens.evaluation.english_sets import asqp
-from reviewlens.evaluation.labelled import Labelled, find_quote
+from reviewlens.evaluation.labelled import Labelled
+from reviewlens.extraction.rows import find_quote
 from reviewlens.records import Opinion, Polarity, Span
 
 _POLARITY: dict[str, Polarity] = {

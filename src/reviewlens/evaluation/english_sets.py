@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from reviewlens.evaluation.labelled import Labelled, find_quote
+from reviewlens.evaluation.labelled import Labelled
+from reviewlens.extraction.rows import find_quote
 from reviewlens.records import Opinion, Polarity, Span
 
 DMASTE_SEEN = ("electronics", "home", "fashion", "beauty")

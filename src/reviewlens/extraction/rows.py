@@ -1,10 +1,13 @@
 """Opinions as the rows that `extract` and `opinions` show."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from reviewlens.records import Field, Opinion, Span
+from reviewlens.records import POLARITIES, Field, Opinion, Span
 from reviewlens.text.sentences import sentence_around, sentence_ends
+
+Label = Mapping[str, Any]
 
 _REACH = 500
 """A text with no punctuation is one sentence, and must not be repeated whole for each opinion."""
@@ -35,3 +38,34 @@ def opinion_row(field: Field, text: str, opinion: Opinion) -> dict[str, Any]:
 def explanation_of(opinion: Opinion) -> str:
     own = opinion.notes and opinion.notes.explanation
     return own or f"read by the neural model, with a confidence of {opinion.confidence}"
+
+
+def opinion_of_label(label: Label, text: str) -> Opinion:
+    """The reverse of `opinion_row`. Raises ValueError with what is wrong."""
+    if label.get("polarity") not in POLARITIES:
+        raise ValueError(
+            f"the polarity {label.get('polarity')!r} is none of {', '.join(POLARITIES)}"
+        )
+    feature, words = _span_of(label, "feature", text), _span_of(label, "opinion", text)
+    if feature is None and words is None:
+        raise ValueError("an opinion has neither a feature nor opinion words")
+    return Opinion(feature, words, label["polarity"])
+
+
+def _span_of(label: Label, name: str, text: str) -> Span | None:
+    """From offsets or, where the words stand once in the text, from the words alone."""
+    quote, start, end = (label.get(name + suffix) for suffix in ("", "_start", "_end"))
+    if start is None and end is None:
+        if quote and (not isinstance(quote, str) or text.count(quote) != 1):
+            raise ValueError(
+                f"{quote!r} does not stand exactly once in the text, so it needs {name}_start and {name}_end"
+            )
+        return find_quote(text, quote)
+    is_span = isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text)
+    if not is_span or quote not in (None, text[start:end]):
+        raise ValueError(f"{name}_start and {name}_end do not point at its words in the text")
+    return Span(start, end)
+
+
+def find_quote(text: str, quote: str | None) -> Span | None:
+    return Span(text.index(quote), text.index(quote) + len(quote)) if quote else None

@@ -7,8 +7,10 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from reviewlens.aspects.grouping import IN_OTHER, Aspect, Association, Grouping
-from reviewlens.records import TOPIC_SIZE, Span
+from reviewlens.aspects.mentions import Mention
+from reviewlens.records import TOPIC_SIZE, Opinion
 from reviewlens.store.database import Connection
+from reviewlens.store.readings import columns_of
 
 
 def aspect_ids(database: Connection) -> list[int]:
@@ -92,20 +94,21 @@ def reviews_in_other(database: Connection) -> list[int]:
 def save_placements(
     database: Connection,
     reviews: Sequence[int],
-    placed: Iterable[tuple[int, Span | None, str | None, int]],
+    placed: Iterable[tuple[int, Opinion, Mention, int]],
 ) -> None:
-    """`placed` has each opinion's id, feature, feature key and place in the grouping. An opinion
+    """`placed` has each opinion's id, itself, its mention and its place in the grouping. An opinion
     that has an aspect already keeps it, unless that is `other`."""
     ids = aspect_ids(database)
     database.executemany(
         f"""
-        INSERT INTO placements (opinion, review, product, date, field, feature_start, feature_end,
-            opinion_start, opinion_end, polarity, confidence, feature, aspect)
-        SELECT opinions.id, review, product, date, field, ?, ?,
-            opinion_start, opinion_end, polarity, confidence, ?, ?
+        INSERT INTO placements
+        SELECT NULL, opinions.id, review, product, date, field, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0
         FROM opinions JOIN reviews ON reviews.id = review WHERE opinions.id = ?
         ON CONFLICT DO UPDATE SET aspect = excluded.aspect WHERE aspect = {ids[IN_OTHER]:d}""",
-        ((*(span or (None, None)), key, ids[place], row) for row, span, key, place in placed),
+        (
+            (*columns_of(opinion), mention.feature.key or None, mention.said.key, ids[place], row)
+            for row, opinion, mention, place in placed
+        ),
     )
     database.executemany(
         "UPDATE readings SET is_placed = 1 WHERE review = ?", ((row,) for row in reviews)

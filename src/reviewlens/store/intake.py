@@ -75,7 +75,7 @@ def _source(database: Connection, export: Export, path: Path | None, options: So
 
 
 def _product(database: Connection, name: str) -> int:
-    database.execute("INSERT OR IGNORE INTO products (name) VALUES (?)", [name])
+    database.execute("INSERT OR IGNORE INTO products VALUES (NULL, ?, ?)", [name, name])
     return int(database.execute("SELECT id FROM products WHERE name = ?", [name]).fetchone()[0])
 
 

@@ -8,7 +8,11 @@ CREATE TABLE sources (
     rating_scale REAL
 );
 
-CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+CREATE TABLE products (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,  -- as the source gave it
+    label TEXT NOT NULL         -- as it is shown: merged products share one
+);
 
 CREATE TABLE reviews (
     id INTEGER PRIMARY KEY,
@@ -91,8 +95,11 @@ CREATE TABLE placements (
     polarity TEXT NOT NULL,
     confidence REAL NOT NULL,
     feature TEXT,               -- its key
-    aspect INTEGER NOT NULL
+    said TEXT NOT NULL,         -- the key of what it says: "stop work"
+    aspect INTEGER NOT NULL,
+    is_removed INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX placements_removed ON placements (id) WHERE is_removed;
 CREATE INDEX placements_by_review ON placements (review);
 CREATE INDEX placements_by_feature ON placements (feature) WHERE feature NOT NULL;
 
@@ -123,15 +130,26 @@ CREATE TABLE context_polarities (
     PRIMARY KEY (feature, word)
 ) WITHOUT ROWID;
 
--- Layer 3: corrections, in order. Replaying them gives labels, hidden aspects and moves.
+-- Layer 3: corrections, in order. Replaying them gives the labels, the hidden aspects, the moves,
+-- and the placements that are removed or added.
 
 CREATE TABLE corrections (id INTEGER PRIMARY KEY, json TEXT NOT NULL);
 
 CREATE TABLE moves (feature TEXT PRIMARY KEY, aspect INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE VIEW shown AS
-SELECT placements.id, opinion, review, product, date, field, feature_start, feature_end,
-    opinion_start, opinion_end, polarity, confidence, feature, label AS aspect, is_hidden
+SELECT placements.id, opinion, review, products.label AS product, date, field, feature_start,
+    feature_end, opinion_start, opinion_end, polarity, confidence, feature, said,
+    aspects.label AS aspect, is_hidden
 FROM placements
 LEFT JOIN moves USING (feature)
-JOIN aspects ON aspects.id = coalesce(moves.aspect, placements.aspect);
+JOIN aspects ON aspects.id = coalesce(moves.aspect, placements.aspect)
+JOIN products ON products.id = placements.product
+WHERE NOT is_removed;
+
+CREATE VIEW shown_reviews AS
+SELECT reviews.id, review_id, label AS product, date, rating, title, text, pros, cons, language,
+    model, source, model NOT NULL AND is_placed AS is_analysed
+FROM reviews
+JOIN products ON products.id = reviews.product
+LEFT JOIN readings ON review = reviews.id;

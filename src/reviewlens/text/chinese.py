@@ -110,6 +110,7 @@ CHINESE = Language(
     tokens=_tokens,
     stem=lambda word: word,
     stop_words=frozenset(_STOP_WORDS.split()),
+    circumstances=frozenset(),
     parts_of_speech=_parts_of_speech,
     looks_like_name=lambda _, phrase: _tag(phrase) in _NAME_TAGS,
     points_at_product=re.compile(r"[这這此][款个個台部本双雙件种種家]$"),

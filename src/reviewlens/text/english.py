@@ -167,6 +167,7 @@ ENGLISH = Language(
     tokens=_tokens,
     stem=stem,
     stop_words=frozenset(_STOP_WORDS.split()),
+    circumstances=frozenset("after within when while during since because till".split()),
     parts_of_speech=_parts_of_speech,
     looks_like_name=_looks_like_name,
     points_at_product=re.compile(r"\b(?:this|these)\s+$", re.IGNORECASE),

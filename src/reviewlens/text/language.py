@@ -26,6 +26,8 @@ class Language:
     stem: Callable[[str], str]
     stop_words: frozenset[str]
     """Words that cannot start or end a term."""
+    circumstances: frozenset[str]
+    """Words that start the when or where of an opinion: "after", "within"."""
     parts_of_speech: Callable[[Sequence[str]], list[str]]
     """For words in a row: noun, verb, adjective, adverb, number or other."""
     looks_like_name: Callable[[str, str], bool]

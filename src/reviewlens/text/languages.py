@@ -1,5 +1,7 @@
 """The languages that can be analysed, and which one a text is in."""
 
+from functools import lru_cache
+
 from reviewlens.text.chinese import CHINESE, is_chinese
 from reviewlens.text.english import ENGLISH, is_english
 from reviewlens.text.language import Language
@@ -18,3 +20,9 @@ def language_of(text: str) -> str:
 def language_of_name(name: str) -> Language:
     """The language to read a user's own term in, which is never refused as foreign."""
     return CHINESE if is_chinese(name) else ENGLISH
+
+
+@lru_cache(maxsize=16)
+def folded(text: str) -> str:
+    """For searching: letter case, Traditional script and spacing make no difference."""
+    return " ".join((text if text.isascii() else CHINESE.standard_script(text)).casefold().split())

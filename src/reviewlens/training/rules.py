@@ -9,7 +9,7 @@ from reviewlens.evaluation.reading import read_texts
 from reviewlens.extraction.neural.engine import NeuralEngine
 from reviewlens.extraction.rules.model import RulesModel, load_model
 from reviewlens.extraction.rules.patterns import Pattern
-from reviewlens.records import POLARITIES, Polarity
+from reviewlens.records import OTHER, OVERALL, POLARITIES, Polarity
 from reviewlens.text.language import Language
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.training import corpus
@@ -61,7 +61,11 @@ def tune_rules(labelled: Sequence[Labelled], code: str, output: Path) -> None:
         )
         for polarity, own in shipped.patterns.items()
     }
-    mappings = shipped.mappings | mine_mappings(labelled, language, least_count=2)
+    mappings = (
+        shipped.mappings
+        | mine_mappings(labelled, language, least_count=2)
+        | dict(_own_mappings(labelled, language))
+    )
     lexicon = [
         *shipped.lexicon,
         *_own_words(labelled, language, {words for words, _ in shipped.lexicon}),
@@ -80,6 +84,14 @@ def _own_words(
             if 0 < len(words) < 4 and listed.isdisjoint(words):
                 polarities.setdefault(language.joiner.join(words), set()).add(opinion.polarity)
     return ((words, own.pop()) for words, own in sorted(polarities.items()) if len(own) == 1)
+
+
+def _own_mappings(labelled: Sequence[Labelled], language: Language) -> Iterator[tuple[str, str]]:
+    """The words of an implicit opinion indicate the aspect that the user has put it under."""
+    for item in labelled:
+        for opinion, aspect in zip(item.opinions, item.categories, strict=True):
+            if opinion.words and not opinion.feature and aspect not in ("", OVERALL, OTHER):
+                yield language.joiner.join(language.term_words(opinion.words.of(item.text))), aspect
 
 
 def _patterns(labelled: Sequence[Labelled], language: Language) -> dict[Polarity, list[Pattern]]:

@@ -3,11 +3,11 @@
 Per aspect there is a bar per product: praise above the axis, complaints below.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from reviewlens.analysis.comparison import Comparison
+from reviewlens.analysis.wording import short_names
 
 if TYPE_CHECKING:
     import altair
@@ -17,21 +17,7 @@ CHART_PRODUCTS = 5
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#4B4B4B", "#F0E442")
 """Okabe and Ito's, which readers with any common colour blindness can tell apart."""
 
-_LONGEST_LABEL = 36
 _INK, _FAINT = "#1d2733", "#5b6775"
-
-
-def short_names(names: Sequence[str], longest: int = _LONGEST_LABEL) -> dict[str, str]:
-    """Long names lose their middle, as shops put the brand first and the model last."""
-    head = longest * 3 // 5
-    short = [
-        n if len(n) <= longest else f"{n[:head].rstrip()}…{n[head - longest + 1 :]}" for n in names
-    ]
-    uses = Counter(short)
-    return {
-        name: label if uses[label] == 1 else f"{label} ({place})"
-        for place, (name, label) in enumerate(zip(names, short, strict=True), 1)
-    }
 
 
 def bars(comparison: Comparison, products: Sequence[str]) -> list[dict[str, Any]]:

@@ -11,12 +11,12 @@ import vl_convert
 
 from reviewlens.analysis.comparison import comparison
 from reviewlens.analysis.quotes import quotes
+from reviewlens.analysis.wording import percent, short_names
 from reviewlens.progress import counted
 from reviewlens.records import OVERALL, POLARITIES
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import Selection
 from reviewlens.views import chart
-from reviewlens.views.numbers import percent
 
 # Together with the length of a quote, these keep the page under 10 MB at any study size.
 _MOST_PRODUCTS = 24
@@ -44,7 +44,7 @@ def report_page(database: Connection, selection: Selection, title: str) -> str:
         title=title,
         comparison=compared,
         products=products,
-        labels=chart.short_names(products),
+        labels=short_names(products),
         aspects=aspects,
         polarities=POLARITIES,
         overall=OVERALL,

@@ -1,10 +1,10 @@
-"""The user's corrections to a study's aspects."""
+"""The user's corrections to a study's aspects and products."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from reviewlens.analysis.selection import aspect_named
+from reviewlens.analysis.selection import aspect_named, products_named
 from reviewlens.aspects.grouping import Aspect
 from reviewlens.aspects.mentions import phrase_of
 from reviewlens.errors import StudyError
@@ -14,7 +14,7 @@ from reviewlens.store.corrections import Correction
 from reviewlens.store.database import Connection
 from reviewlens.store.grouping import add_aspect
 
-_LONGEST_NAME = 80
+_LONGEST_NAME, _LONGEST_PRODUCT_NAME = 80, 300
 
 
 def renaming(database: Connection, aspect: str, name: str) -> Correction:
@@ -59,6 +59,24 @@ def hiding(database: Connection, aspects: Sequence[str]) -> Correction:
     return Correction(f"hid {', '.join(map(repr, names))}", ids, hides=True)
 
 
+def relabelling_products(
+    database: Connection, products: Sequence[str], name: str, is_merge: bool
+) -> Correction:
+    labels, own = corrections.products_by_label(database), products_named(database, products)
+    name = products_named(database, [name])[0] if is_merge else _usable(name, _LONGEST_PRODUCT_NAME)
+    if not is_merge and name in labels:
+        raise StudyError(f"There is a product {name!r} already. Use `merge` to join the two.")
+    if set(own) <= {name}:
+        raise StudyError(f"Nothing to merge into {name!r}. Name at least one other product.")
+    listed = ", ".join(map(repr, own))
+    description = f"merged {listed} into {name!r}" if is_merge else f"renamed {listed} to {name!r}"
+    return Correction(
+        description,
+        products=[row for label in (*own, name) for row in labels.get(label, ())],
+        label=name,
+    )
+
+
 def _changeable(database: Connection, aspect: str) -> str:
     name = aspect_named(database, aspect)
     if name in (OVERALL, OTHER):
@@ -68,10 +86,10 @@ def _changeable(database: Connection, aspect: str) -> str:
     return name
 
 
-def _usable(name: str) -> str:
+def _usable(name: str, longest: int = _LONGEST_NAME) -> str:
     name = " ".join(name.split())
-    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+    if not 0 < len(name) <= longest or not name.isprintable():
         raise StudyError(
-            f"{name[:100]!r} cannot name an aspect. Use 1 to {_LONGEST_NAME} printable characters."
+            f"{name[:100]!r} cannot be a name. Use 1 to {longest} printable characters."
         )
     return name

@@ -1,0 +1,1 @@
+"""Checks what a user asks to correct, and words it as a correction."""
