@@ -66,3 +66,47 @@ def test_corrections_survive_new_data_and_regrouping(study):
 def test_a_wrong_correction_is_refused(study, correct, message):
     with pytest.raises(StudyError, match=message):
         correct(study)
+
+
+def test_products_are_renamed_and_merged_and_new_reviews_follow(study):
+    study.rename_product("Birch Go", "Birch")
+    study.merge_products("Cedar Pro", into="Birch")
+    reviewlens.analyze([{"product": "Cedar Pro", "text": "Great sound"}], study=study.path)
+    assert dict(study.summary().select("product", "analysed").rows()) == {
+        "Birch": 231,
+        "Alder Studio": 150,
+    }
+    study.undo()
+    assert set(study.reviews()["product"]) == {"Birch", "Cedar Pro", "Alder Studio"}
+
+
+def test_opinions_are_changed_deleted_and_added_for_good(study):
+    text = "The sound is great. The price is high. It came in a box."
+    reviewlens.analyze([{"review_id": "x", "text": text}], study=study.path)
+    before = study.opinions(review_id="x")
+    sound, price = before.to_dicts()
+    study.correct("x", sound, sound | {"polarity": "negative", "aspect": "bass"})
+    study.correct("x", old=price)
+    study.correct("x", new={"opinion": "came in a box", "polarity": "neutral", "aspect": "other"})
+    expected = [("great", "negative", "bass"), ("came in a box", "neutral", "other")]
+    for change in (
+        study.regroup,
+        lambda: study.reread(engine="rules"),
+        lambda: study.reread(engine="neural"),
+    ):
+        assert (
+            study.opinions(review_id="x").select("opinion", "polarity", "aspect").rows() == expected
+        )
+        change()
+    assert [len(line["opinions"]) for line in study.labels()] == [2]
+    assert reviewlens.evaluate(study.path)["count"][0] == 2
+    for _ in range(3):
+        study.undo()
+    assert study.opinions(review_id="x").equals(before)
+
+
+def test_a_correction_lapses_when_its_text_is_edited():
+    study = reviewlens.analyze([{"review_id": "x", "text": "The sound is great."}], study="a.study")
+    study.correct("x", old=study.opinions().row(0, named=True))
+    reviewlens.analyze([{"review_id": "x", "text": "The sound is awful."}], study="a.study")
+    assert study.opinions()["polarity"].to_list() == ["negative"]

@@ -11,8 +11,18 @@ if TYPE_CHECKING:
     from reviewlens.progress import Progress
     from reviewlens.study import Study, analyze
     from reviewlens.training.api import train
+    from reviewlens.web.app import serve
 
-__all__ = ["Progress", "ReviewlensError", "Study", "analyze", "evaluate", "extract", "train"]
+__all__ = [
+    "Progress",
+    "ReviewlensError",
+    "Study",
+    "analyze",
+    "evaluate",
+    "extract",
+    "serve",
+    "train",
+]
 
 # Imported on first use, so that `reviewlens --help` does not wait for NumPy or Polars.
 _HOMES = {
@@ -21,6 +31,7 @@ _HOMES = {
     "analyze": "study",
     "evaluate": "evaluation.suites",
     "extract": "extracting",
+    "serve": "web.app",
     "train": "training.api",
 }
 

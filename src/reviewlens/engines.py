@@ -11,7 +11,7 @@ from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.rules.lexicon import parse_lexicon, read_lexicon
 from reviewlens.extraction.rules.scoring import Tie
 from reviewlens.files import PathLike
-from reviewlens.sources.formats import text_lines
+from reviewlens.sources.decoding import text_lines
 
 ENGINES = ("neural", "rules")
 _RULES_ONLY = ("lexicon", "replace_lexicon", "tie")

@@ -1,5 +1,7 @@
 """The errors that a user can put right."""
 
+from importlib.util import find_spec
+
 
 class ReviewlensError(Exception):
     """Bad input. The message says what arrived, what was needed and what to do."""
@@ -19,3 +21,10 @@ class ModelError(ReviewlensError):
 
 class OutputError(ReviewlensError):
     """A report or a table cannot be written where, or how, it was asked for."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise ReviewlensError(
+            f'This needs the {extra} extra. In the project\'s folder: pip install ".[{extra}]"'
+        )

@@ -39,7 +39,7 @@ def extract_lazily(
             done += review.characters
             unread += reading.language not in LANGUAGES
         progress.advance("Reading", done, total)
-    if skipped := sum(len(export.skipped_lines) for export in exports):
+    if skipped := sum(len(export.skipped) for export in exports):
         progress.note(f"Skipped {counted(skipped, 'row')} with no text.")
     if unread:
         progress.note(f"Did not analyse {counted(unread, 'review')} in other languages.")

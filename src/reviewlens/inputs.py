@@ -8,11 +8,14 @@ from typing import TypedDict, get_args
 
 from reviewlens.engines import EngineOptions
 from reviewlens.errors import SourceError
+from reviewlens.files import PathLike
 from reviewlens.progress import Progress, counted
 from reviewlens.sources.dates import DateOrder
-from reviewlens.sources.formats import SUFFIXES, Source
+from reviewlens.sources.decoding import text_lines
+from reviewlens.sources.formats import SUFFIXES, Source, is_url
 from reviewlens.sources.names import ROLES
-from reviewlens.sources.reviews import Export, SourceOptions, read_exports
+from reviewlens.sources.options import SourceOptions, parse_site
+from reviewlens.sources.reviews import Export, read_exports
 
 _PROSE = re.compile(r"[\s!,，。！]")
 
@@ -29,6 +32,7 @@ class ReadOptions(TypedDict, total=False):
     product_name: str | None
     encoding: str | None
     date_order: DateOrder | None
+    site: PathLike | None
 
 
 class Options(ReadOptions, EngineOptions, total=False):
@@ -41,14 +45,19 @@ def source_options(options: Options) -> SourceOptions:
     order = options.get("date_order")
     if order not in (None, *get_args(DateOrder)):
         raise SourceError(f"--date-order {order!r} is not known. Use day-first or month-first.")
-    columns = {role: str(name) for role in ROLES if (name := options.get(f"{role}_column"))}
-    return SourceOptions(columns, options.get("product_name"), options.get("encoding"), order)
+    names = {role: options.get(f"{role}_column") for role in ROLES}
+    columns = {role: str(name) for role, name in names.items() if name is not None}
+    file = options.get("site")
+    site = parse_site("\n".join(text_lines(Path(file))), str(file)) if file else {}
+    return SourceOptions(columns, options.get("product_name"), options.get("encoding"), order, site)
 
 
 def each_source(sources: Sequence[Source]) -> Iterator[Source]:
     """Paths come out as `Path`. A string is a review if it reads as one and names no file."""
     for source in sources:
-        if isinstance(source, list | tuple) and source and all(map(_is_file_name, source)):
+        if is_url(source):
+            yield source
+        elif isinstance(source, list | tuple) and source and all(map(_is_file_name, source)):
             yield from map(Path, source)
         elif isinstance(source, str) and _PROSE.search(source) and not _is_path(source):
             yield [source]
@@ -77,8 +86,14 @@ def read_sources(
         for source in each_source(sources)
         for export in read_exports(source, options)
     ]
+    if not exports:
+        raise SourceError(
+            f"{sources[0]} holds no reviews. Give a review export, or a folder of them."
+        )
     for _, export in exports:
         progress.note(_described(export))
+        if export.problem:
+            progress.note(f"Not all was read. {export.problem}")
         for role, count in export.unreadable.items():
             progress.note(
                 f"{export.label}: {counted(count, role)} in {export.columns[role]!r} "
@@ -91,5 +106,5 @@ def _described(export: Export) -> str:
     uses = [f"{role}: {column}" for role, column in export.columns.items()]
     if export.product_from_name:
         uses.append(f"product: {export.product_from_name!r} (no column names one)")
-    rows = len(export.rows) + len(export.skipped_lines)
+    rows = len(export.rows) + len(export.skipped)
     return f"{export.label}: {counted(rows, 'row')}. Columns used: {'; '.join(uses)}."

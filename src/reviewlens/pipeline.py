@@ -85,7 +85,7 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
     if not unplaced:
         return
     progress.advance("Grouping", 0, len(unplaced))
-    settings = AspectSettings(**setting(database, "aspect_settings") or {})
+    settings = _settings(database)
     known = stored.load_grouping(database, is_closed=setting(database, "own_aspects") is not None)
     protected = {phrase_of(text).key for text in setting(database, "engine").get("features", ())}
     sample = list(_sample(database))
@@ -113,11 +113,20 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
         )
         done += len(batch)
         progress.advance("Grouping", done, len(unplaced))
-    if settings.context:
+    settle(database)
+
+
+def settle(database: Connection) -> None:
+    """What rests on the whole study, and last the corrections, which always win."""
+    if _settings(database).context:
         context.save_learned(
             database, learn_context(context.evidence(database), context.pair_aspects(database))
         )
     corrections.replay(database)
+
+
+def _settings(database: Connection) -> AspectSettings:
+    return AspectSettings(**setting(database, "aspect_settings") or {})
 
 
 def _place(

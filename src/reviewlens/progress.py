@@ -1,6 +1,7 @@
 """How a long job reports on itself."""
 
 import logging
+import time
 
 log = logging.getLogger("reviewlens")
 
@@ -14,6 +15,18 @@ class Progress:
 
     def advance(self, stage: str, done: int, total: int) -> None:
         """Called with 0 when a stage starts, then as it goes, and with `total` when it ends."""
+
+
+class Clock:
+    """Estimates the time that a stage has left, from its pace so far."""
+
+    _started = 0.0
+
+    def seconds_left(self, done: int, total: int) -> float | None:
+        if not done:
+            self._started = time.monotonic()
+            return None
+        return (time.monotonic() - self._started) * (total - done) / done
 
 
 def counted(count: int, noun: str) -> str:

@@ -2,8 +2,9 @@ import pytest
 
 from reviewlens.errors import SourceError
 from reviewlens.sources.dates import date_orders, parse_date
+from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.ratings import parse_rating, scale_of
-from reviewlens.sources.reviews import SourceOptions, read_exports
+from reviewlens.sources.reviews import read_exports
 
 PROSE = "The sound is good but the fit is poor"
 

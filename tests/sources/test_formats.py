@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewlens.errors import SourceError
-from reviewlens.sources.reviews import SourceOptions, read_exports
+from reviewlens.sources.options import SourceOptions
+from reviewlens.sources.reviews import read_exports
 
 ROWS = [
     {"product": "Café", "date": "2024-03-25", "rating": 5, "text": 'A "crème" finish, très nice'},
@@ -96,7 +97,7 @@ def test_a_quote_in_unquoted_tsv_is_a_character():
 def test_rows_with_no_text_are_listed_by_line():
     Path("a.csv").write_text("rating,text\n5,Good\n4,\n3,NA\n5,此用户未填写评价内容\n", "utf-8")
     (export,) = read_exports("a.csv", SourceOptions())
-    assert (len(export.rows), export.skipped_lines) == (1, [3, 4, 5])
+    assert (len(export.rows), list(export.skipped)) == (1, [3, 4, 5])
 
 
 @pytest.mark.parametrize(

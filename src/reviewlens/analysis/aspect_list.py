@@ -1,6 +1,7 @@
 """A study's aspects themselves: what is in each, and which opinion words are tied to it."""
 
 from collections import defaultdict
+from typing import Any
 
 import polars as pl
 
@@ -8,24 +9,51 @@ from reviewlens.analysis.tables import frame_of
 from reviewlens.aspects.mentions import phrase_of
 from reviewlens.extraction.rows import sentence_of
 from reviewlens.records import POLARITY_OF_SIGN, Opinion, Span
-from reviewlens.store import aspect_queries
+from reviewlens.store import aspect_queries, queries
 from reviewlens.store.database import Connection
+from reviewlens.store.queries import Selection
 
-_SHOWN_FEATURES = 8
+_SHOWN_FEATURES, _OUTLINED_FEATURES = 8, 40
 
 
-def features_by_aspect(database: Connection) -> dict[str, list[str]]:
-    """The most judged first."""
-    features = defaultdict(list)
-    for aspect, typed, _ in aspect_queries.feature_counts(database):
-        features[aspect].append(phrase_of(typed).text)
+def features_by_aspect(database: Connection) -> dict[str, dict[str, int]]:
+    """With their reviews, the most judged first."""
+    features: dict[str, dict[str, int]] = defaultdict(dict)
+    for aspect, typed, reviews in aspect_queries.feature_counts(database):
+        features[aspect].setdefault(phrase_of(typed).text, reviews)
     return features
+
+
+def outline(database: Connection) -> dict[str, Any]:
+    features = features_by_aspect(database)
+    return {
+        "totals": queries.overview(database)._asdict(),
+        "products": [
+            {"name": name, "reviews": count}
+            for name, count in queries.analysed_counts(database, Selection()).items()
+        ],
+        "aspects": [
+            {
+                "name": name,
+                "reviews": reviews,
+                "hidden": bool(is_hidden),
+                "features": list(features[name].items())[:_OUTLINED_FEATURES],
+            }
+            for name, reviews, _, is_hidden in aspect_queries.aspect_totals(database)
+        ],
+    }
 
 
 def aspects(database: Connection) -> pl.DataFrame:
     features = features_by_aspect(database)
     rows = (
-        (aspect, reviews, opinions, bool(is_hidden), ", ".join(features[aspect][:_SHOWN_FEATURES]))
+        (
+            aspect,
+            reviews,
+            opinions,
+            bool(is_hidden),
+            ", ".join(list(features[aspect])[:_SHOWN_FEATURES]),
+        )
         for aspect, reviews, opinions, is_hidden in aspect_queries.aspect_totals(database)
     )
     return frame_of(

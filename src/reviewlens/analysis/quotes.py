@@ -6,14 +6,15 @@ from itertools import pairwise
 from typing import Literal
 
 from reviewlens.extraction.rows import sentence_of
-from reviewlens.records import Polarity, Span
+from reviewlens.records import POLARITIES, Polarity, Span
 from reviewlens.store import queries
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection, ShownOpinion
+from reviewlens.store.queries import Page, Selection, ShownOpinion
 
 Mark = Literal["feature", "opinion", None]
 
-_REACH = 90
+_PAGE, _VARIED = 30, 4
+_REACH, _WORD = 100, 15
 _LONGEST_GAP = 120
 _LONGEST_MARK = 150
 _CANDIDATES_PER_QUOTE = 4
@@ -46,6 +47,22 @@ def quotes(
     }
 
 
+def evidence(
+    database: Connection, selection: Selection, offset: int, varied: bool
+) -> tuple[int, list[Quote]]:
+    """How many opinions are selected, and a page of them; or a few of each polarity that differ."""
+    total = queries.opinion_count(database, selection)
+    if not varied:
+        return total, list(
+            map(quote_of, queries.shown_opinions(database, selection, Page(_PAGE, offset)))
+        )
+    found = list(queries.shown_opinions(database, selection, Page(_PAGE * 10), most_per_bar=_PAGE))
+    by_polarity = (
+        [shown for shown in found if shown.opinion.polarity == polarity] for polarity in POLARITIES
+    )
+    return total, [quote_of(shown) for own in by_polarity for shown in _varied(own)[:_VARIED]]
+
+
 def _varied(candidates: list[ShownOpinion]) -> list[ShownOpinion]:
     fresh, repeats, seen = [], [], set[object]()
     for shown in candidates:
@@ -60,6 +77,10 @@ def _varied(candidates: list[ShownOpinion]) -> list[ShownOpinion]:
 def quote_of(shown: ShownOpinion) -> Quote:
     text, opinion = shown.text, shown.opinion
     near, whole = sentence_of(text, opinion, _REACH), sentence_of(text, opinion, _REACH + 1)
+    if whole.start < near.start and (space := text.find(" ", near.start, near.start + _WORD)) >= 0:
+        near = Span(space + 1, near.end)
+    if whole.end > near.end and (space := text.rfind(" ", near.end - _WORD, near.end)) >= 0:
+        near = Span(near.start, space)
     marked: list[tuple[Span | None, Mark]] = [
         (opinion.feature, "feature"),
         (opinion.words, "opinion"),

@@ -72,8 +72,8 @@ def compare(database: Connection, selection: Selection, rivals: Sequence[str] = 
                 )
                 *estimate, chance = net_difference(*nets)
                 rows.append((aspect, *pair, *(round(value, 4) for value in estimate)))
-                chances.append(chance)
                 judged = sum(c.reviews for c in own if c)
+                chances.append(chance if judged >= _FEWEST_JUDGEMENTS else 1)
                 is_few.append(
                     judged < _FEWEST_JUDGEMENTS
                     or min(map(analysed.__getitem__, pair)) < _FEWEST_REVIEWS

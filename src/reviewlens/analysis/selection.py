@@ -2,7 +2,9 @@
 
 import datetime
 import difflib
+import os
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypedDict
@@ -13,6 +15,7 @@ from reviewlens.records import OTHER, OVERALL, POLARITIES, Polarity
 from reviewlens.store import corrections, queries
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import Selection
+from reviewlens.store.sources import source_rows
 
 Names = str | Sequence[str] | None
 
@@ -60,6 +63,16 @@ def products_named(database: Connection, names: Names) -> list[str]:
     return list(dict.fromkeys(_named("product", name, labels) for name in _listed(names)))
 
 
+def sources_named(database: Connection, names: Names) -> list[int]:
+    """By label, path or URL."""
+    known = defaultdict(list)
+    for row, label, location, *_ in source_rows(database):
+        for name in {label, location or label}:
+            known[name].append(row)
+    given = (os.path.abspath(n) if os.path.abspath(n) in known else n for n in _listed(names))
+    return [row for name in given for row in known[_named("source", name, known)]]
+
+
 def aspect_named(database: Connection, name: str) -> str:
     """By its name, or by a feature in it: "display" finds `screen`."""
     labels = corrections.aspects_by_label(database)
@@ -85,7 +98,11 @@ def _named(kind: str, name: str, names: Collection[str]) -> str:
 
 
 def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names or ()]
+    return (
+        [os.fspath(names)]
+        if isinstance(names, str | os.PathLike)
+        else [str(name) for name in names or ()]
+    )
 
 
 def _picks(

@@ -1,5 +1,6 @@
 """The tests behind "really": each guards against chance across all that was tested."""
 
+import operator
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -47,8 +48,11 @@ def net_difference(first: Net, second: Net) -> tuple[float, float, float, float]
     """The difference, its 95% interval, and the chance of so large a one between equals."""
     difference, error = first.share - second.share, (first.variance + second.variance) ** 0.5
     beyond_a_step = max(abs(difference) - (1 / first.total + 1 / second.total) / 2, 0)
+    # Between equals both would vary as the two together do. Few reviews can understate either.
+    pooled = Net(*map(operator.add, first, second))
+    null_error = max(error, (pooled.variance * pooled.total**2 / first.total / second.total) ** 0.5)
     low, high = max(difference - Z_95 * error, -2), min(difference + Z_95 * error, 2)
-    return difference, low, high, float(2 * ndtr(-beyond_a_step / error))
+    return difference, low, high, float(2 * ndtr(-beyond_a_step / null_error))
 
 
 class Change(NamedTuple):

@@ -12,6 +12,7 @@ from reviewlens.aspects.mentions import gist_of, phrase_of
 from reviewlens.extraction.rows import explanation_of, opinion_row
 from reviewlens.records import FIELDS, OTHER, POLARITIES
 from reviewlens.store import counts, queries
+from reviewlens.store import sources as stored_sources
 from reviewlens.store.counts import Count
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import ALL_ROWS, Page, Selection, ShownOpinion
@@ -123,4 +124,15 @@ def phrases(
     )
     return (table if by_product else table.drop("product")).sort(
         "aspect", "polarity", maintain_order=True
+    )
+
+
+def sources(database: Connection) -> pl.DataFrame:
+    schema = {"source": str, "location": str, "reviews": int, "skipped": int, "rating_scale": float}
+    return frame_of((row[1:] for row in stored_sources.source_rows(database)), schema)
+
+
+def skipped(database: Connection) -> pl.DataFrame:
+    return frame_of(
+        stored_sources.skipped_rows(database), {"source": str, "line": int, "reason": str}
     )

@@ -124,5 +124,5 @@ def _described(polarity: Polarity, change: Change) -> str:
     if change.is_spike:
         return f"{noun} spiked to {percent(change.after)}, from a usual {percent(change.before)}"
     verb = "rose" if change.after > change.before else "fell"
-    newly = "new " * (polarity == "negative" and change.before < _NEW_BELOW)
+    newly = "new " if polarity == "negative" and change.before < _NEW_BELOW else ""
     return f"{newly}{noun} {verb} from {percent(change.before)} to {percent(change.after)}"

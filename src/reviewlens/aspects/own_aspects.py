@@ -13,7 +13,7 @@ from reviewlens.aspects.grouping import Aspect, Grouping
 from reviewlens.aspects.mentions import phrase_of
 from reviewlens.errors import SourceError
 from reviewlens.records import OTHER, OVERALL
-from reviewlens.sources.formats import text_lines
+from reviewlens.sources.decoding import text_lines
 
 OwnAspects = Mapping[str, Sequence[str]]
 """Example phrases by name."""

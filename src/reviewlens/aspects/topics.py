@@ -50,8 +50,8 @@ class TopicWords:
 
 
 @cache
-def topic_words(path: Path = SHIPPED_TOPICS) -> TopicWords:
-    with np.load(path) as saved:
+def topic_words() -> TopicWords:
+    with np.load(SHIPPED_TOPICS) as saved:
         entries = saved["entries"].tobytes().decode().split("\n")
         vectors = saved["vectors"] * saved["scales"][:, None]
     return TopicWords({entry: row for row, entry in enumerate(entries)}, vectors)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Exit, Option, Typer
 
 import reviewlens
-from reviewlens.cli import options
+from reviewlens.cli import options, upkeep
 from reviewlens.cli.aspects import aspects as aspects_command
 from reviewlens.cli.options import ENGINE, FILTERS, READING, with_options
 from reviewlens.cli.output import emit, print_table
@@ -19,7 +19,6 @@ from reviewlens.views.exports import json_line, without_controls
 
 if TYPE_CHECKING:
     from reviewlens.inputs import Options
-    from reviewlens.store.intake import Intake
     from reviewlens.store.queries import Overview
 
 app = Typer(
@@ -65,35 +64,32 @@ def analyze(
     from reviewlens.cli.terminal import TerminalProgress, show_comparison
     from reviewlens.paths import default_path, default_report
 
-    study = study or default_path(sources[0], ".study")
-    report = report or default_report(sources[0])
+    given = _paths_and_urls(sources)
+    study = study or default_path(given[0], ".study")
+    report = report or default_report(given[0])
     with TerminalProgress() as progress:
         result = reviewlens.analyze(
-            *sources, study=study, report=report, aspects=aspects, progress=progress, **reading
+            *given, study=study, report=report, aspects=aspects, progress=progress, **reading
         )
     comparison = result.comparison()
     show_comparison(comparison)
-    log.info(f"\n{_account(result.intake, comparison.study)}\nStudy: {study}\nReport: {report}")
+    log.info(f"\n{result.intake}\n{_holdings(comparison.study)}\nStudy: {study}\nReport: {report}")
+    raise Exit(1 if result.intake.problems else 0)
 
 
-def _account(intake: "Intake", study: "Overview") -> str:
-    rows = {
-        "edited and read again": intake.edited,
-        "already in the study": intake.already_there,
-        "repeated in the file and stored once": intake.repeated,
-        "skipped for having no text": intake.without_text,
-    }
+def _paths_and_urls(sources: list[str]) -> list[Path | str]:
+    from reviewlens.sources.formats import is_url
+
+    return [source if is_url(source) else Path(source) for source in sources]
+
+
+def _holdings(study: "Overview") -> str:
     held = {
         "with no opinion": study.analysed - study.with_opinions,
         "in other languages and not analysed": study.other_language,
     }
-    rest, among = (
-        "".join(f"; {n:,} {what}" for what, n in part.items() if n) for part in (rows, held)
-    )
-    return (
-        f"Added {counted(intake.added, 'review')}{rest}.\nThe study holds "
-        f"{counted(study.opinions, 'opinion')} from {counted(study.reviews, 'review')}{among}."
-    )
+    among = "".join(f"; {count:,} {what}" for what, count in held.items() if count)
+    return f"The study holds {counted(study.opinions, 'opinion')} from {counted(study.reviews, 'review')}{among}."
 
 
 @app.command()
@@ -108,7 +104,9 @@ def extract(
     from reviewlens.extracting import extract_lazily
 
     with TerminalProgress(may_draw=not sys.stdout.isatty()) as progress:
-        for line in extract_lazily(sources, explain, progress, cast("Options", reading)):
+        for line in extract_lazily(
+            _paths_and_urls(sources), explain, progress, cast("Options", reading)
+        ):
             sys.stdout.buffer.write(f"{json_line(line)}\n".encode())
     sys.stdout.flush()
 
@@ -158,15 +156,27 @@ def report(
 
 
 @app.command()
-@with_options(ENGINE)
-def reread(path: options.StudyPath, **engine: Any) -> None:
-    """Read again the reviews that another model read."""
-    from reviewlens.cli.terminal import TerminalProgress, show_comparison
+def serve(
+    path: options.StudyPath,
+    port: Annotated[int, Option(metavar="N", help="0 takes any free one.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="Any other needs --token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="REVIEWLENS_TOKEN", help="What visitors must give.")
+    ] = None,
+) -> None:
+    """Explore and correct a study in your browser. It need not exist yet."""
+    reviewlens.serve(path, host, port, token)
 
-    study = reviewlens.Study(path)
-    with TerminalProgress() as progress:
-        study.reread(progress, **engine)
-    show_comparison(study.comparison())
+
+for command in (
+    upkeep.refresh,
+    upkeep.reread,
+    upkeep.sources,
+    upkeep.remove,
+    upkeep.products,
+    upkeep.labels,
+):
+    app.command()(command)
 
 
 @app.command()

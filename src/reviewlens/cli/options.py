@@ -11,7 +11,8 @@ Command = Callable[..., None]
 Format = Literal["table", "json", "jsonl", "csv", "xlsx", "parquet"]
 
 Sources = Annotated[
-    list[Path], Argument(metavar="SOURCE...", help="A file, a folder, or - for standard input.")
+    list[str],
+    Argument(metavar="SOURCE...", help="A file, a folder, a URL, or - for standard input."),
 ]
 StudyPath = Annotated[Path, Argument(metavar="STUDY", help="A study that `analyze` wrote.")]
 EngineName = Annotated[str | None, Option(metavar="NAME", help="neural (the default) or rules.")]
@@ -64,6 +65,7 @@ READING: dict[str, Any] = {
     "product_name": Annotated[
         str | None, Option(metavar="NAME", help="One product for every row.")
     ],
+    "site": Annotated[Path | None, Option(metavar="FILE", help="CSS selectors for web pages.")],
     "encoding": Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or gb18030.")],
     "date_order": Annotated[
         Literal["day-first", "month-first"] | None, Option(help="How to read 01/02/2024.")

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from reviewlens.analysis.wording import percent, short_names
-from reviewlens.progress import Progress, counted
+from reviewlens.progress import Clock, Progress, counted
 from reviewlens.records import OTHER
 from reviewlens.views.exports import without_controls
 
@@ -32,7 +32,7 @@ class TerminalProgress(Progress):
     def __init__(self, may_draw: bool = True) -> None:
         self._draws = may_draw and sys.stderr.isatty()
         self._bar: progress.Progress | None = None
-        self._started = self._said = 0.0
+        self._clock, self._said = Clock(), 0.0
 
     def __enter__(self) -> "TerminalProgress":
         return self
@@ -43,13 +43,13 @@ class TerminalProgress(Progress):
             self._bar = None
 
     def advance(self, stage: str, done: int, total: int) -> None:
-        now = time.monotonic()
+        now, left = time.monotonic(), self._clock.seconds_left(done, total)
         if not done:
-            self._started, self._said = now, now - 0.8 * _LINE_SECONDS
+            self._said = now - 0.8 * _LINE_SECONDS
         if self._draws:
             self._draw(stage, done, total)
-        elif 0 < done < total and now - self._said >= _LINE_SECONDS:
-            minutes, seconds = divmod(round((now - self._started) * (total - done) / done), 60)
+        elif left and now - self._said >= _LINE_SECONDS:
+            minutes, seconds = divmod(round(left), 60)
             self.note(f"{stage}: {done / total:.0%}, about {minutes}:{seconds:02} left")
             self._said = now
 
@@ -105,7 +105,7 @@ def show_table(table: "pl.DataFrame", stream: IO[str]) -> None:
 
 
 def show_comparison(comparison: "Comparison") -> None:
-    from reviewlens.views.chart import CHART_PRODUCTS
+    from reviewlens.analysis.rivals import USUAL_PRODUCTS
 
     aspects = [
         aspect for aspect in comparison.aspects_with_general(_TOP_ASPECTS) if aspect != OTHER
@@ -115,7 +115,7 @@ def show_comparison(comparison: "Comparison") -> None:
         console.print("No opinions were found.")
         return
     products = list(comparison.products)[
-        : max(1, min(CHART_PRODUCTS, console.width // _PRODUCT_WIDTH - 1))
+        : max(1, min(USUAL_PRODUCTS, console.width // _PRODUCT_WIDTH - 1))
     ]
     table = Table("aspect", box=box.SIMPLE_HEAD, pad_edge=False)
     for product, label in short_names(products, 28).items():

@@ -8,7 +8,7 @@ from pathlib import Path
 from reviewlens.errors import SourceError
 from reviewlens.extraction.rows import opinion_of_label
 from reviewlens.records import FIELDS, Opinion
-from reviewlens.sources.formats import text_lines
+from reviewlens.sources.decoding import text_lines
 from reviewlens.sources.json_records import json_records
 from reviewlens.sources.table import cell_of
 from reviewlens.store.database import is_study

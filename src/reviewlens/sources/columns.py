@@ -53,17 +53,17 @@ _HOLDS: dict[Role, Callable[[list[str]], bool]] = {
 
 def find_columns(table: Table, chosen: Mapping[Role, str]) -> dict[Role, str]:
     """The column of each role that the table has. `chosen` holds the user's own choices."""
-    found = {role: _named(table, role, name) for role, name in chosen.items()}
+    found = {role: _named(table, role, name) for role, name in chosen.items() if name}
     samples = {name: _sample(cells) for name, cells in table.columns.items()}
     for role in ROLES:
-        if role not in found:
+        if role not in chosen:
             free = {name: cells for name, cells in samples.items() if name not in found.values()}
             if column := _best(table, role, {name: cells for name, cells in free.items() if cells}):
                 found[role] = column
     free = {name: cells for name, cells in samples.items() if cells and name not in found.values()}
     if found.keys().isdisjoint({"text", "pros", "cons"}):
         found |= _text_by_content(table, free, has_title="title" in found)
-    if "date" not in found:
+    if "date" not in found and "date" not in chosen:
         found |= _date_by_content(free)
     return found
 
@@ -104,7 +104,7 @@ def _text_by_content(
     if len(prose) > 1:
         raise _ambiguous(table, prose)
     if prose or has_title:
-        return {"text": name for name in prose}
+        return {"text": prose[0]} if prose else {}
     if empty := [name for name in table.columns if fit_of(name, "text") and name not in samples]:
         raise SourceError(
             f"{table.label}: the column {empty[0]!r} is empty in every row. "

@@ -1,4 +1,4 @@
-"""Files, folders, archives and Python objects to tables."""
+"""Files, folders, archives, addresses and Python objects to tables."""
 
 import gzip
 import io
@@ -7,26 +7,51 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from reviewlens.errors import SourceError
-from reviewlens.sources.grid import delimited_rows, names_review_text, separator_of, table_of_rows
-from reviewlens.sources.json_records import json_records
-from reviewlens.sources.table import Table, cell_of, table_of_records
+from reviewlens.errors import SourceError, require_extra
+from reviewlens.sources.decoding import MAX_BYTES, check_size
+from reviewlens.sources.options import SourceOptions
+from reviewlens.sources.readers import READERS, NoReviewsError
+from reviewlens.sources.table import Table, table_of_records
 
 Source = str | os.PathLike[str] | Iterable[str] | Iterable[Mapping[str, Any]] | Any
-"""A path, "-", a record, a list of texts or records, or a pandas or Polars frame."""
+"""A path, "-", a URL, an `Upload`, a record, a list of texts or records, or a pandas or Polars frame."""
 
-MAX_BYTES = 2**31
-_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+SUFFIXES = (*READERS, ".gz", ".zip")
 _UNNAMED = "reviews"
 
 
-def tables_of(source: Source, encoding: str | None) -> Iterator[Table]:
-    if isinstance(source, str | os.PathLike):
-        yield from _tables_at(Path(source), encoding)
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file that exists only in memory. Its name is never opened."""
+
+    name: str
+    content: bytes
+
+
+def is_url(source: Source) -> bool:
+    return (
+        isinstance(source, str) and re.fullmatch(r"https?://\S+", source, re.IGNORECASE) is not None
+    )
+
+
+def tables_of(source: Source, options: SourceOptions) -> Iterator[Table]:
+    if is_url(source):
+        require_extra("web", "httpx", "protego")
+        from reviewlens.sources.web import crawl
+
+        yield crawl(str(source), options)
+    elif isinstance(source, Upload):
+        yield from _tables_in(
+            source.name, PurePath(source.name), io.BytesIO(source.content), options
+        )
+    elif isinstance(source, str | os.PathLike):
+        yield from _tables_at(Path(source), options)
     else:
         yield table_of_records("the reviews given", _UNNAMED, enumerate(_records_of(source), 1))
 
@@ -46,19 +71,21 @@ def _records_of(source: Any) -> Iterable[object]:
     )
 
 
-def _tables_at(path: Path, encoding: str | None) -> Iterator[Table]:
+def _tables_at(path: Path, options: SourceOptions) -> Iterator[Table]:
     if str(path) == "-":
-        yield from _tables_in("standard input", PurePath(_UNNAMED), sys.stdin.buffer, encoding)
+        yield from _tables_in("standard input", PurePath(_UNNAMED), sys.stdin.buffer, options)
         return
     try:
+        is_folder = path.is_dir()
         for file in (
             _readable(str(path), filter(Path.is_file, path.rglob("*")), path)
-            if path.is_dir()
+            if is_folder
             else [path]
         ):
-            with file.open("rb") as stream:
-                _check_size(str(file), os.fstat(stream.fileno()).st_size)
-                yield from _tables_in(str(file), file, stream, encoding)
+            # A saved page comes with a folder of other pages, and a report may lie among them.
+            with file.open("rb") as stream, suppress(*[NoReviewsError] * is_folder):
+                check_size(str(file), os.fstat(stream.fileno()).st_size)
+                yield from _tables_in(str(file), file, stream, options)
     except OSError as error:
         raise SourceError(
             f"Cannot read {error.filename or path}: {error.strerror}. "
@@ -78,135 +105,39 @@ def _readable(label: str, paths: Iterable[Path], root: Path) -> list[Path]:
         )
     )
     if not found:
-        raise SourceError(f"{label} holds no review files. Supported: {', '.join(_READERS)}.")
+        raise SourceError(f"{label} holds no review files. Supported: {', '.join(READERS)}.")
     return found
 
 
-def _check_size(label: str, size: int) -> None:
-    if size > MAX_BYTES:
-        raise SourceError(f"{label} is larger than 2 GB. Split it into smaller files.")
-
-
 def _tables_in(
-    label: str, path: PurePath, stream: IO[bytes], encoding: str | None, packed: bool = False
+    label: str, path: PurePath, stream: IO[bytes], options: SourceOptions, packed: bool = False
 ) -> Iterator[Table]:
     suffix = path.suffix.lower()
     if suffix in (".gz", ".zip"):
         if packed:
             raise SourceError(f"{label} is an archive inside an archive. Unpack it first.")
-        yield from _unpacked(label, path, stream, encoding)
+        yield from _unpacked(label, path, stream, options)
         return
     content = stream.read(MAX_BYTES + 1)
-    _check_size(label, len(content))
+    check_size(label, len(content))
     if not content:
         raise SourceError(f"{label} is empty. Export the reviews again.")
-    yield from _READERS.get(suffix, _text_tables)(label, path, content, encoding)
+    yield from READERS.get(suffix, READERS[".txt"])(label, path, content, options)
 
 
 def _unpacked(
-    label: str, path: PurePath, stream: IO[bytes], encoding: str | None
+    label: str, path: PurePath, stream: IO[bytes], options: SourceOptions
 ) -> Iterator[Table]:
     try:
         if path.suffix.lower() == ".gz":
             inner: Any = gzip.GzipFile(fileobj=stream)
-            yield from _tables_in(label, path.with_suffix(""), inner, encoding, packed=True)
+            yield from _tables_in(label, path.with_suffix(""), inner, options, packed=True)
             return
         archive = zipfile.ZipFile(stream)
-        _check_size(label, sum(member.file_size for member in archive.infolist()))
+        check_size(label, sum(member.file_size for member in archive.infolist()))
         members = {Path(name.lstrip("/")): name for name in archive.namelist()}
         for member in _readable(label, members, Path()):
             inner = archive.open(members[member])
-            yield from _tables_in(f"{label}/{member}", member, inner, encoding, packed=True)
+            yield from _tables_in(f"{label}/{member}", member, inner, options, packed=True)
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
         raise SourceError(f"Cannot unpack {label}: {error}. Unpack it yourself first.") from error
-
-
-def decoded(label: str, content: bytes, encoding: str | None) -> str:
-    from charset_normalizer import from_bytes
-
-    try:
-        guess = (
-            None if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-        )
-        return content.decode(encoding or (guess.encoding if guess else "utf-8")).lstrip("\ufeff")
-    except (UnicodeError, LookupError) as error:
-        raise SourceError(
-            f"Cannot read {label} as text: {error}. Save it as UTF-8, or give --encoding."
-        ) from error
-
-
-def text_lines(path: Path) -> list[str]:
-    """The lines of a small file that the user wrote, such as a list of features."""
-    try:
-        _check_size(str(path), path.stat().st_size)
-        return re.split(r"\r\n?|\n", decoded(str(path), path.read_bytes(), None))
-    except OSError as error:
-        raise SourceError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-
-
-def _text_tables(
-    label: str, path: PurePath, content: bytes, encoding: str | None
-) -> Iterator[Table]:
-    text, suffix = decoded(label, content, encoding), path.suffix.lower()
-    if "\0" in text[:1000]:
-        raise SourceError(
-            f"{label} is not text. Give a review export ({', '.join(_READERS)}), or --encoding."
-        )
-    declared = suffix in (".csv", ".tsv")
-    opening = "".join(text[:1000].split())[:2]
-    if suffix in (".json", ".jsonl", ".ndjson") or (not declared and opening in ('{"', "[{", '["')):
-        yield table_of_records(label, path.stem, json_records(label, text))
-        return
-    if not declared and opening[:1] == "<":
-        raise SourceError(f"{label} is a web page or XML. Export the reviews as CSV or JSON.")
-    separator, roles_named = separator_of(text)
-    if declared or roles_named > 1 or _is_header(text.lstrip().partition("\n")[0], separator):
-        yield table_of_rows(label, path.stem, delimited_rows(label, text, separator))
-    else:
-        lines = enumerate(io.StringIO(text, newline=None), 1)
-        yield table_of_records(
-            label, path.stem, ((n, t.rstrip("\n")) for n, t in lines if t.strip())
-        )
-
-
-def _is_header(line: str, separator: str) -> bool:
-    return separator_of(line)[1] > 0 and all(
-        len(cell.split()) < 3 for cell in line.split(separator)
-    )
-
-
-def _sheet_tables(label: str, path: PurePath, content: bytes, _: str | None) -> Iterator[Table]:
-    """Every sheet that has a header. With several, each sheet's name is its product's."""
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(content)
-        sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-            for name in book.sheet_names
-        }
-    except fastexcel.FastExcelError as error:
-        raise SourceError(f"{label} is not a readable workbook. Save it again as .xlsx.") from error
-    grids = {name: [list(map(cell_of, row)) for row in s.iter_rows()] for name, s in sheets.items()}
-    kept = [name for name, grid in grids.items() if names_review_text(grid)] or list(grids)[:1]
-    for name in kept:
-        where = (f"{label}, sheet {name}", name) if len(kept) > 1 else (label, path.stem)
-        yield table_of_rows(*where, enumerate(grids[name], 1))
-
-
-def _parquet_tables(label: str, path: PurePath, content: bytes, _: str | None) -> Iterator[Table]:
-    import polars as pl
-
-    try:
-        frame = pl.read_parquet(content)
-    except pl.exceptions.PolarsError as error:
-        raise SourceError(f"{label} is not readable Parquet ({error}). Export it again.") from error
-    yield table_of_records(label, path.stem, enumerate(frame.iter_rows(named=True), 1))
-
-
-_READERS: dict[str, Callable[[str, PurePath, bytes, str | None], Iterator[Table]]] = {
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"), _text_tables),
-    **dict.fromkeys((".xlsx", ".xls", ".ods"), _sheet_tables),
-    ".parquet": _parquet_tables,
-}
-SUFFIXES = (*_READERS, ".gz", ".zip")

@@ -27,6 +27,7 @@ class Entry(NamedTuple):
 
 
 class Row(NamedTuple):
+    line: int
     review: Review
     source_id: str | None
     """The source's own id, unless it is only a row number."""
@@ -57,7 +58,15 @@ def identified(table: Table, id_column: str | None, entries: Sequence[Entry]) ->
             copies[review.product, content] += not is_repeat
             made_up = digest([review.product, content.hex(), str(copies[review.product, content])])
             review = replace(review, review_id=made_up.hex()[:12])
-        rows.append(Row(review, review.review_id if has_id else None, content, is_repeat))
+        rows.append(
+            Row(
+                table.lines[entry.place],
+                review,
+                review.review_id if has_id else None,
+                content,
+                is_repeat,
+            )
+        )
     return rows
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 
@@ -14,6 +14,7 @@ from reviewlens.sources.dates import DateOrder, date_orders, parse_date
 from reviewlens.sources.formats import Source, tables_of
 from reviewlens.sources.identity import Entry, Row, identified, product_in_name
 from reviewlens.sources.names import Role
+from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.ratings import parse_rating, scale_of
 from reviewlens.sources.table import Table, is_missing
 
@@ -28,14 +29,6 @@ _PLACEHOLDER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class SourceOptions:
-    columns: Mapping[Role, str] = field(default_factory=dict)
-    product_name: str | None = None
-    encoding: str | None = None
-    date_order: DateOrder | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Export:
     """One file, sheet or frame of reviews."""
 
@@ -44,20 +37,21 @@ class Export:
     product_from_name: str | None
     rating_scale: float | None
     rows: list[Row]
-    skipped_lines: list[int]
-    """Rows with no text, or only a shop's placeholder."""
+    skipped: dict[int, str]
+    """The rows with no review in them, by line, and why."""
     unreadable: Counter[Role]
     """Dates and ratings that were given but could not be read, and are left empty."""
+    problem: str | None
 
 
 def read_exports(source: Source, options: SourceOptions) -> Iterator[Export]:
-    for table in tables_of(source, options.encoding):
+    for table in tables_of(source, options):
         if not table.lines:
             raise SourceError(f"{table.label} has no rows of reviews. Export them again.")
-        yield _export_of(table, options)
+        yield export_of(table, options)
 
 
-def _export_of(table: Table, options: SourceOptions) -> Export:
+def export_of(table: Table, options: SourceOptions) -> Export:
     columns = find_columns(table, options.columns)
     if options.product_name:
         columns.pop("product", None)
@@ -70,11 +64,12 @@ def _export_of(table: Table, options: SourceOptions) -> Export:
     rating_of = cache(parse_rating)
     ratings = [rating_of(cell) if cell else None for cell in cells.get("rating", nothing)]
     fallback = options.product_name or product_in_name(table.name)
-    entries, skipped = [], []
+    entries, skipped = [], {}
     for at, line in enumerate(table.lines):
         texts = _texts(table.label, line, {name: cells.get(name, nothing)[at] for name in FIELDS})
         if not texts:
-            skipped.append(line)
+            is_empty = not any(cells.get(name, nothing)[at] for name in FIELDS)
+            skipped[line] = "no text" if is_empty else "a placeholder from the shop"
             continue
         moment, rating = moments[at], ratings[at]
         review = Review(
@@ -94,7 +89,8 @@ def _export_of(table: Table, options: SourceOptions) -> Export:
         product_from_name=None if "product" in columns or options.product_name else fallback,
         rating_scale=scale_of(filter(None, ratings)),
         rows=identified(table, columns.get("id"), entries),
-        skipped_lines=skipped,
+        skipped=skipped,
+        problem=table.problem,
         unreadable=+unreadable,
     )
 

@@ -20,6 +20,8 @@ class Table:
     columns: dict[str, list[str]]
     lines: Sequence[int]
     """Each row's line in the file, or its number where there are no lines."""
+    problem: str | None = None
+    """Why there may be more rows than these."""
 
 
 def is_missing(cell: str) -> bool:

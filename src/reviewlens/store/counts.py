@@ -80,7 +80,7 @@ def said_counts(
     database: Connection, selection: Selection, most: int, by_product: bool
 ) -> list[tuple[Any, ...]]:
     """Product, aspect, polarity and reviews for the commonest things said; then the text and the
-    offsets of the shortest opinion that says it."""
+    offsets of an opinion that says it at the usual length."""
     where, values = of_opinions(database, selection)
     query = f"""
         SELECT own, aspect, polarity, total, {FIELD_TEXT}, {OFFSETS} FROM (
@@ -88,9 +88,12 @@ def said_counts(
                 PARTITION BY own, aspect, polarity ORDER BY total DESC, said
             ) AS place FROM (
                 SELECT {"product" if by_product else "NULL"} AS own, aspect, polarity, said, review,
-                    field, {OFFSETS}, count(DISTINCT review) AS total,
-                    min(coalesce(opinion_end - opinion_start, feature_end - feature_start))
-                FROM shown WHERE said != '' AND {where} GROUP BY own, aspect, polarity, said
+                    field, {OFFSETS}, count(DISTINCT review) AS total, max(alike)
+                FROM (
+                    SELECT *, count(*) OVER (
+                        PARTITION BY aspect, polarity, said, opinion_end - opinion_start
+                    ) AS alike FROM shown WHERE said != '' AND {where}
+                ) GROUP BY own, aspect, polarity, said
             )
         ) JOIN reviews ON reviews.id = review WHERE place <= :most ORDER BY total DESC, said"""
     return database.execute(query, values | {"most": most}).fetchall()

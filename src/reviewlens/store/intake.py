@@ -1,16 +1,17 @@
 """Adds an export's reviews, less those that the study already has."""
 
-import json
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
 
+from reviewlens.progress import counted
 from reviewlens.records import FIELDS
 from reviewlens.sources.identity import Row, digest, is_distinctive
-from reviewlens.sources.reviews import Export, SourceOptions
+from reviewlens.sources.options import SourceOptions
+from reviewlens.sources.reviews import Export
 from reviewlens.store.database import Connection
+from reviewlens.store.sources import record_source
 
 _VALUES = ("date", "rating", *FIELDS)
 
@@ -24,15 +25,32 @@ class Intake:
     already_there: int = 0
     repeated: int = 0
     without_text: int = 0
+    problems: list[str] = field(default_factory=list)
+    """Why a source was read only in part, or not at all."""
+
+    def __str__(self) -> str:
+        others = {
+            "edited and read again": self.edited,
+            "already in the study": self.already_there,
+            "repeated in the file and stored once": self.repeated,
+            "skipped for having no text": self.without_text,
+        }
+        rest = "".join(f"; {count:,} {what}" for what, count in others.items() if count)
+        return f"Added {counted(self.added, 'review')}{rest}."
 
 
 def add_export(
-    database: Connection, export: Export, path: Path | None, options: SourceOptions, intake: Intake
+    database: Connection,
+    export: Export,
+    location: str | None,
+    options: SourceOptions,
+    intake: Intake,
 ) -> None:
     rows = [row for row in export.rows if not row.is_repeat]
     intake.repeated += len(export.rows) - len(rows)
-    intake.without_text += len(export.skipped_lines)
-    source = _source(database, export, path, options)
+    intake.without_text += len(export.skipped)
+    source = record_source(database, export, location, options)
+    intake.problems += filter(None, [export.problem])
     renamed = _product_holding(database, rows) if export.product_from_name else None
     product_of = cache(lambda name: renamed or _product(database, name))
     # A stored review answers for one row only, so that two who both wrote "Good" stay two.
@@ -60,18 +78,6 @@ def add_export(
         else:
             _insert(database, source, key[0], row)
             intake.added += 1
-
-
-def _source(database: Connection, export: Export, path: Path | None, options: SourceOptions) -> int:
-    """The same file read again is the same source."""
-    values = export.label, path and str(path), json.dumps(asdict(options)), export.rating_scale
-    query = "SELECT id FROM sources WHERE (label, path, options, rating_scale) IS (?, ?, ?, ?)"
-    insert = "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) RETURNING id"
-    return int(
-        (database.execute(query, values).fetchone() or database.execute(insert, values).fetchone())[
-            0
-        ]
-    )
 
 
 def _product(database: Connection, name: str) -> int:
@@ -154,10 +160,3 @@ def _update(
         database.execute("UPDATE reviews SET source = ? WHERE id = ?", [source, review])
     database.execute("DELETE FROM readings WHERE review = ?", [review])
     return True
-
-
-def source_paths(database: Connection) -> list[Path]:
-    return [
-        Path(path)
-        for (path,) in database.execute("SELECT DISTINCT path FROM sources WHERE path NOT NULL")
-    ]

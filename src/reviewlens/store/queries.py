@@ -63,6 +63,8 @@ class Overview(NamedTuple):
     opinions: int
     unfinished: int
     """Reviews that are yet to be read, or to have their opinions placed."""
+    skipped: int
+    """Rows that had no text, or repeated another."""
     first_date: str | None
     last_date: str | None
 
@@ -116,7 +118,7 @@ def overview(database: Connection) -> Overview:
     query = """
         SELECT (SELECT count(*) FROM reviews), count(model), count(*) - count(model),
             (SELECT count(DISTINCT review) FROM placements WHERE NOT is_removed),
-            (SELECT count(*) FROM placements WHERE NOT is_removed), ?,
+            (SELECT count(*) FROM placements WHERE NOT is_removed), ?, (SELECT count(*) FROM skipped),
             (SELECT min(date) FROM reviews), (SELECT max(date) FROM reviews)
         FROM readings WHERE is_placed"""
     return Overview(*database.execute(query, [unfinished(database)]).fetchone())

@@ -3,13 +3,21 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY,
     label TEXT NOT NULL,
-    path TEXT,                  -- null for standard input and Python objects
+    location TEXT,              -- the path or URL that was given; null if it cannot be read again
     options TEXT NOT NULL,      -- JSON: how it was read
     rating_scale REAL
 );
 
+-- The rows of a source's latest reading that gave no review.
+CREATE TABLE skipped (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    line INTEGER NOT NULL,
+    reason TEXT NOT NULL
+);
+CREATE INDEX skipped_by_source ON skipped (source);
+
 CREATE TABLE products (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,   -- corrections may outlive a product
     name TEXT NOT NULL UNIQUE,  -- as the source gave it
     label TEXT NOT NULL         -- as it is shown: merged products share one
 );

@@ -18,6 +18,7 @@ _SENTENCE_END = re.compile(
     | (?<=[a-z)]{2}) \.++ (?=[A-Z]|\d[.)])
     | (?<!\.) \.{2,}+
     | <br\s?/?>
+    | \A \d[.,]\d \s out \s of \s \d+ \s stars
     """,
     re.VERBOSE,
 )

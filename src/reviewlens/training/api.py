@@ -2,11 +2,10 @@
 
 import hashlib
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from reviewlens.engines import choice_of
-from reviewlens.errors import ModelError, OutputError, SourceError
+from reviewlens.errors import ModelError, OutputError, SourceError, require_extra
 from reviewlens.evaluation.labelled import Labelled, by_language, read_labels
 from reviewlens.files import PathLike
 from reviewlens.text.languages import LANGUAGES
@@ -39,10 +38,8 @@ def train(
     if data and not Path(data, "en", "dmaste").is_dir():
         raise SourceError(f"{data} is not the folder of the public data: it has no en/dmaste.")
     is_rules = choice_of({"engine": engine})["engine"] == "rules"
-    if (data or not is_rules) and not all(map(find_spec, _NEEDED)):
-        raise ModelError(
-            'This needs the train extra. In the project\'s folder: pip install ".[train]"'
-        )
+    if data or not is_rules:
+        require_extra("train", *_NEEDED)
     _claim(Path(output), [is_rules, bool(data), seed, own])
     for code in codes:
         if is_rules:

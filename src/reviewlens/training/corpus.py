@@ -8,7 +8,8 @@ from pathlib import Path
 
 from reviewlens.evaluation import chinese_sets, english_sets
 from reviewlens.evaluation.labelled import Labelled
-from reviewlens.sources.reviews import SourceOptions, read_exports
+from reviewlens.sources.options import SourceOptions
+from reviewlens.sources.reviews import read_exports
 
 LabelledSet = Callable[[Path, str], Iterator[Labelled]]
 

@@ -10,6 +10,16 @@ from reviewlens.errors import OutputError
 if TYPE_CHECKING:
     import polars as pl
 
+MEDIA_TYPES = {
+    "json": "application/json",
+    "jsonl": "application/jsonl",
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+    "png": "image/png",
+    "svg": "image/svg+xml",
+}
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767

@@ -7,10 +7,13 @@ from functools import cache
 from importlib import resources
 
 import jinja2
-import vl_convert
+import polars as pl
 
 from reviewlens.analysis.comparison import comparison
+from reviewlens.analysis.findings import findings
 from reviewlens.analysis.quotes import quotes
+from reviewlens.analysis.rivals import USUAL_PRODUCTS
+from reviewlens.analysis.tables import phrases
 from reviewlens.analysis.wording import percent, short_names
 from reviewlens.progress import counted
 from reviewlens.records import OVERALL, POLARITIES
@@ -21,7 +24,8 @@ from reviewlens.views import chart
 # Together with the length of a quote, these keep the page under 10 MB at any study size.
 _MOST_PRODUCTS = 24
 _MOST_ASPECTS = 38
-_MOST_QUOTES = 3000
+_MOST_QUOTES = 4000
+_PHRASES_PER_BAR = 3
 _MOST_QUOTES_PER_BAR = 10
 
 
@@ -29,16 +33,21 @@ def report_page(database: Connection, selection: Selection, title: str) -> str:
     compared = comparison(database, selection)
     products = list(compared.products)[:_MOST_PRODUCTS]
     aspects = compared.aspects_with_general(_MOST_ASPECTS)
-    bar_count = sum(
-        getattr(compared.cell(product, aspect), polarity) > 0
-        for product in products
-        for aspect in aspects
+    sizes = [
+        getattr(compared.cell(p, a), polarity)
+        for p in products
+        for a in aspects
         for polarity in POLARITIES
+    ]
+    per_bar = max(
+        n
+        for n in range(1, _MOST_QUOTES_PER_BAR + 1)
+        if sum(min(n, size) for size in sizes) <= _MOST_QUOTES
     )
     shown = replace(
         selection, products=products, aspects={a: selection.polarities_of(a) for a in aspects}
     )
-    per_bar = min(_MOST_QUOTES_PER_BAR, _MOST_QUOTES // max(bar_count, 1))
+    said = phrases(database, shown, _PHRASES_PER_BAR, by_product=True).filter(pl.col("reviews") > 1)
     script = _script()
     return _template().render(
         title=title,
@@ -49,10 +58,10 @@ def report_page(database: Connection, selection: Selection, title: str) -> str:
         polarities=POLARITIES,
         overall=OVERALL,
         quotes=quotes(database, shown, per_bar),
-        charted=min(
-            len(products), len(chart.COLOURS) if selection.products else chart.CHART_PRODUCTS
-        ),
-        chart=chart.specification(chart.bars(compared, products), legend=False),
+        said=said.rows_by_key(["product", "aspect", "polarity"]),
+        findings=findings(database, compared),
+        charted=min(len(products), len(chart.COLOURS) if selection.products else USUAL_PRODUCTS),
+        chart=chart.bars(compared, products),
         colours=chart.COLOURS,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -62,7 +71,7 @@ def report_page(database: Connection, selection: Selection, title: str) -> str:
 @cache
 def _script() -> str:
     own = (resources.files(__package__) / "templates" / "report.js").read_text(encoding="utf-8")
-    return f"{vl_convert.javascript_bundle()}\n{own}"
+    return f"{chart.vega_script()}\n{own}"
 
 
 @cache

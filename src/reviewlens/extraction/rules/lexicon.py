@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reviewlens.errors import SourceError
 from reviewlens.extraction.rules.phrases import LONGEST_PHRASE
-from reviewlens.sources.formats import text_lines
+from reviewlens.sources.decoding import text_lines
 
 MOST_ENTRIES = 200_000
 

@@ -53,8 +53,9 @@
     own.width = "container";
     own.data.values = own.data.values.filter((bar) => colourOf.has(bar.product_rank));
     own.layer[0].encoding.color.scale.range = [...colourOf].sort(([a], [b]) => a - b).map(([, colour]) => colour);
+    own.layer[0].encoding.color.legend = null;
     drawn?.finalize();
-    drawn = await vegaEmbed("#chart", own, { mode: "vega-lite", actions: false, renderer: "svg" });
+    drawn = await vegaEmbed("#chart", own, { mode: "vega-lite", actions: false, ast: true, renderer: "svg" });
     drawn.view.addEventListener("click", (_, item) => {
       const bar = item?.datum ?? {};
       const article = articles.find(({ dataset }) => dataset.aspect === bar.aspect && Number(dataset.product) === bar.product_rank);

@@ -1,0 +1,37 @@
+"""Bytes to text."""
+
+import re
+from pathlib import Path
+
+from reviewlens.errors import SourceError
+
+MAX_BYTES = 2**31
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+
+
+def check_size(label: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise SourceError(f"{label} is larger than 2 GB. Split it into smaller files.")
+
+
+def decoded(label: str, content: bytes, encoding: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        guess = (
+            None if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+        )
+        return content.decode(encoding or (guess.encoding if guess else "utf-8")).lstrip("\ufeff")
+    except (UnicodeError, LookupError) as error:
+        raise SourceError(
+            f"Cannot read {label} as text: {error}. Save it as UTF-8, or give --encoding."
+        ) from error
+
+
+def text_lines(path: Path) -> list[str]:
+    """The lines of a small file that the user wrote, such as a list of features."""
+    try:
+        check_size(str(path), path.stat().st_size)
+        return re.split(r"\r\n?|\n", decoded(str(path), path.read_bytes(), None))
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

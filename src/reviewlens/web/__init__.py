@@ -1,0 +1,1 @@
+"""The page and its JSON API: parse, call the library, show."""
