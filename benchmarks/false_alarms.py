@@ -38,7 +38,10 @@ def main(path: str, database: sqlite3.Connection) -> None:
     study = reviewlens.Study(path)
     largest = "SELECT product FROM reviews GROUP BY 1 ORDER BY count(*) DESC"
     (first,), (second,), *_ = database.execute(largest)
-    query = "SELECT id FROM reviews JOIN readings ON review = id WHERE product = ? AND model NOT NULL LIMIT ?"
+    query = (
+        "SELECT id FROM reviews JOIN readings ON review = id WHERE product = ? AND model NOT "
+        "NULL LIMIT ?"
+    )
     reviews = [row for (row,) in database.execute(query, [first, SIZE])]
     database.execute("PRAGMA foreign_keys = ON")
     database.execute(f"DELETE FROM reviews WHERE id NOT IN ({', '.join(map(str, reviews))})")

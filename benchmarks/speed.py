@@ -99,7 +99,8 @@ def reading(data: Path) -> None:
         for engine in ("neural", "rules"):
             taken, memory = process(*COMMAND, "extract", path, "--engine", engine)
             print(
-                f"extract, {language}, {engine}: {bert / taken:.1f}× BERT-base, {memory:.0f} MB ({taken:.1f} s)"
+                f"extract, {language}, {engine}: {bert / taken:.1f}× BERT-base, {memory:.0f} "
+                f"MB ({taken:.1f} s)"
             )
 
 
@@ -147,7 +148,8 @@ def interfaces(data: Path) -> None:
         http = seconds(lambda: urllib.request.urlopen(request).read())
         server.terminate()
     print(
-        f"a batch through Python: {python / command:.2f}× the command; through HTTP: {http / command:.2f}×"
+        f"a batch through Python: {python / command:.2f}× the command; through HTTP: "
+        f"{http / command:.2f}×"
     )
 
 

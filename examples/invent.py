@@ -1,4 +1,4 @@
-"""Writes headphones.csv. Its products and reviews are invented: no one bought or wrote any of it."""
+"""Writes headphones.csv. Its products and reviews are invented."""
 
 import csv
 import datetime

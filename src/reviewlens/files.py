@@ -25,7 +25,8 @@ def replacing(path: Path, overwrite: bool = True) -> Iterator[Path]:
             partial.replace(target)
     except OSError as error:
         raise OutputError(
-            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that you can write to."
+            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that you can "
+            "write to."
         ) from error
     finally:
         if os.path.exists(partial):

@@ -119,13 +119,13 @@ class StudyReader:
 
         from reviewlens.views.chart import chart_of
 
-        return altair.Chart.from_dict(self.ask(lambda *asked: chart_of(name, *asked, by), filters))
+        return altair.Chart.from_dict(self.ask(partial(chart_of, name=name, by=by), filters))
 
     def report(self, output: PathLike, **filters: Unpack[Filters]) -> Path:
         """Write one self-contained HTML page."""
         from reviewlens.views.report import report_page
 
-        page = self.ask(lambda *asked: report_page(*asked, title=self.path.stem), filters)
+        page = self.ask(partial(report_page, title=self.path.stem), filters)
         return self.save(output, lambda path: path.write_text(page, encoding="utf-8"))
 
     def save(self, output: PathLike, write: Callable[[Path], object]) -> Path:
@@ -167,7 +167,8 @@ class StudyReader:
         with reading(self.path) as database:
             if unfinished := queries.unfinished(database):
                 log.warning(
-                    "This study is unfinished: %s not counted yet. Run `analyze` again to finish it.",
+                    "This study is unfinished: %s not counted yet. Run `analyze` again to "
+                    "finish it.",
                     counted(unfinished, "review"),
                 )
             return question(database, selection_of(database, filters))

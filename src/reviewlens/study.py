@@ -61,7 +61,7 @@ def analyze(
     which have no name, it is a temporary file that lasts as long as the result.
     """
     progress = progress or Progress()
-    named = [s for s in inputs.each_source(sources) if isinstance(s, Path) or is_url(s)]
+    named: list[Any] = [s for s in inputs.each_source(sources) if isinstance(s, Path) or is_url(s)]
     path = Path(study) if study else default_path(named[0], ".study") if named else None
     if path:
         check_study(path, may_be_new=True)
@@ -156,7 +156,8 @@ class Study(StudyReader):
     ) -> None:
         """Find the aspects afresh, or use `aspects`. Corrected aspects stay as they are.
 
-        `settings` are fields of `AspectSettings`, such as `count=12`, and last until the next regrouping.
+        `settings` are fields of `AspectSettings`, such as `count=12`, and last until the
+        next regrouping.
         """
         own, chosen = own_aspects.given_aspects(aspects), checked_settings(settings)
         with writing(self.path) as database:
@@ -219,7 +220,7 @@ class Study(StudyReader):
             source, export = exports.pop(0)
             is_file = isinstance(source, Path) and (source.is_file() or source.is_dir())
             location = (
-                os.path.abspath(source) if is_file else str(source) if is_url(source) else None
+                os.path.abspath(str(source)) if is_file else str(source) if is_url(source) else None
             )
             if is_file:  # the same label, however the path was written
                 export = replace(export, label=os.path.abspath(export.label))

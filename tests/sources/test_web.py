@@ -14,7 +14,8 @@ from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.reviews import read_exports
 
 QUICK = {"delay": 0.01, "timeout": 0.3}
-MICRODATA = """<html><div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Kettle</h1>
+MICRODATA = """<html>
+<div itemscope itemtype="https://schema.org/Product"><h1 itemprop="name">Kettle</h1>
 <div itemprop="review" itemscope itemtype="https://schema.org/Review">
   <b itemprop="name">Nice</b><time itemprop="datePublished" datetime="2024-03-25">March</time>
   <i itemprop="reviewRating" itemscope itemtype="https://schema.org/Rating">

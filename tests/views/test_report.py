@@ -25,10 +25,8 @@ def opened(browser):
 
 
 def bar(page, product, aspect, polarity):
-    label = f"product: {product}"
-    return page.locator(
-        f"#chart path[aria-label*='{label}'][aria-label*='aspect: {aspect};'][aria-label*='{polarity}']"
-    )
+    labels = f"product: {product}", f"aspect: {aspect};", polarity
+    return page.locator("#chart path" + "".join(f"[aria-label*='{label}']" for label in labels))
 
 
 def test_praise_is_above_the_axis_and_complaints_below(study, opened):

@@ -95,7 +95,8 @@ def test_another_address_needs_a_token_and_a_token_is_enforced(run, serve, study
 
 
 def test_generated_requests_never_break_the_server_or_its_schema(client):
-    checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+    checks = "not_a_server_error,status_code_conformance,"
+    checks += "content_type_conformance,response_schema_conformance"
     command = [
         Path(sys.executable).with_name("schemathesis"),
         "run",

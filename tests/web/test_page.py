@@ -72,7 +72,8 @@ def test_a_cell_is_opened_by_keyboard(visit, study):
 def test_a_bar_leads_to_a_review_whose_opinion_is_corrected_and_restored(visit, study):
     page, before = visit(study.path), study.opinions()
     page.locator(
-        "path[aria-label*='product: Cedar Pro'][aria-label*='aspect: battery'][aria-label*='negative']"
+        "path[aria-label*='product: Cedar Pro'][aria-label*='aspect: "
+        "battery'][aria-label*='negative']"
     ).click()
     page.locator("#drawer").get_by_role("button", name="Open review").first.click()
     page.locator("#review tr", has_text="battery").get_by_role(

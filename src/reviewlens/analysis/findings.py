@@ -53,14 +53,18 @@ def _most_judged(database: Connection, comparison: Comparison) -> Iterator[Findi
         if sizes.get(aspect, 0) >= _FEWEST_REVIEWS:
             own = replace(comparison.selection, aspects={aspect: [polarity]})
             said = ", ".join(f"“{phrase}”" for phrase in phrases(database, own, most=3)["phrase"])
-            text = f"{percent(sizes[aspect] / total)} of reviews {verb} {aspect}{f': {said}' if said else '.'}"
+            text = (
+                f"{percent(sizes[aspect] / total)} of reviews {verb} "
+                f"{aspect}{f': {said}' if said else '.'}"
+            )
             yield Finding(kind, text, aspect, polarity=polarity)
 
 
 def _costliest(costs: pl.DataFrame) -> Iterator[Finding]:
     for row in costs.filter(pl.col("low") > 0).head(1).iter_rows(named=True):
         text = (
-            f"A complaint about {row['aspect']} goes with {row['stars']:.1f} fewer stars ({row['low']:.1f} to "
+            f"A complaint about {row['aspect']} goes with {row['stars']:.1f} fewer stars "
+            f"({row['low']:.1f} to "
             f"{row['high']:.1f}), or {row['stars_overall']:.2f} off the average rating."
         )
         yield Finding("Fix first", text, row["aspect"], polarity="negative")
@@ -77,7 +81,10 @@ def _clearest_wins(table: pl.DataFrame, names: dict[str, str]) -> Iterator[Findi
         winner, loser = (product, rival) if difference > 0 else (rival, product)
         if seen.isdisjoint([aspect, winner]) and len(seen) < 4:
             seen |= {aspect, winner}
-            text = f"{names.get(winner, winner)} beats {names.get(loser, loser)} on {aspect}, by {abs(difference) * 100:.0f} points of net praise."
+            text = (
+                f"{names.get(winner, winner)} beats {names.get(loser, loser)} on {aspect}, by "
+                f"{abs(difference) * 100:.0f} points of net praise."
+            )
             yield Finding("Clear win", text, aspect, winner if winner in names else None)
 
 

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from reviewlens.analysis.statistics import Z_95, Numbers
 from reviewlens.analysis.tables import frame_of
+from reviewlens.aspects.matrices import Indices
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, POLARITIES
 from reviewlens.store import counts
@@ -34,7 +35,8 @@ def impact(database: Connection, selection: Selection) -> pl.DataFrame:
     rated = counts.ratings(database, selection)
     if not rated:
         raise StudyError(
-            "These reviews have no ratings, so complaints cannot be priced in stars. If the source has them, give --rating-column."
+            "These reviews have no ratings, so complaints cannot be priced in stars. If the "
+            "source has them, give --rating-column."
         )
     rows, products, stars = zip(*rated, strict=True)
     groups = np.unique(products, return_inverse=True)[1]
@@ -97,7 +99,7 @@ def _judged(
 
 
 def _regression(
-    judged: sparse.csr_array, ratings: Numbers, groups: Numbers
+    judged: sparse.csr_array, ratings: Numbers, groups: Indices
 ) -> tuple[Numbers, Numbers]:
     """Least squares within groups, with robust (HC1) standard errors. An error is NaN where a
     column cannot be told from the others."""

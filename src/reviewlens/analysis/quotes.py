@@ -64,7 +64,9 @@ def evidence(
 
 
 def _varied(candidates: list[ShownOpinion]) -> list[ShownOpinion]:
-    fresh, repeats, seen = [], [], set[object]()
+    fresh: list[ShownOpinion] = []
+    repeats: list[ShownOpinion] = []
+    seen: set[object] = set()
     for shown in candidates:
         sentence = sentence_of(shown.text, shown.opinion, _REACH).of(shown.text).casefold()
         words = (shown.opinion.words or shown.opinion.extent).of(shown.text).casefold()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -59,7 +60,8 @@ def compare(database: Connection, selection: Selection, rivals: Sequence[str] = 
         aspect: sum(c.reviews for c in found.values() if c.aspect == aspect)
         for aspect in {a for _, a in found}
     }
-    rows, chances, is_few = [], [], []
+    rows: list[tuple[Any, ...]] = []
+    chances, is_few = [], []
     for aspect in sorted(sizes, key=lambda name: (-sizes[name], name)):
         for pair in pairs:
             own = [found.get((name, aspect)) for name in pair]

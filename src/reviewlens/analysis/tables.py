@@ -63,7 +63,8 @@ def summary(database: Connection, selection: Selection) -> pl.DataFrame:
     """
     analysed = queries.analysed_counts(database, selection)
     whole = replace(selection, aspects=dict.fromkeys(selection.aspects, ()), polarities=POLARITIES)
-    rows, totals = [], Counter[str]()
+    rows: list[tuple[Any, ...]] = []
+    totals: Counter[str] = Counter()
     for count in counts.aspect_counts(database, whole):
         rows.append(
             (

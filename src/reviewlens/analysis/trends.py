@@ -41,7 +41,8 @@ def usual_period(database: Connection, selection: Selection) -> Period:
     study = queries.overview(database)
     if study.first_date is None or study.last_date is None:
         raise StudyError(
-            "This study's reviews have no dates, so it has no trends. If its source has them, give --date-column."
+            "This study's reviews have no dates, so it has no trends. If its source has "
+            "them, give --date-column."
         )
     first, last = (
         max(study.first_date, selection.since or ""),

@@ -83,7 +83,8 @@ def _blocks(beliefs: Vectors) -> Indices:
 
 
 def _pulls(beliefs: Vectors, blocks: Indices, size: int) -> Vectors:
-    """What a block gains by joining another. Its flexible links share one fixed cost of breaking."""
+    """What a block gains by joining another. Its flexible links share one fixed cost of
+    breaking."""
     forbidden = beliefs <= -CERTAIN
     flexible, apart = (
         sums_by(blocks, size, sums_by(blocks, size, part.astype(np.float32)).T)
@@ -92,13 +93,14 @@ def _pulls(beliefs: Vectors, blocks: Indices, size: int) -> Vectors:
     np.fill_diagonal(flexible, 0)
     np.fill_diagonal(apart, 0)
     flexible /= np.maximum(np.abs(flexible).sum(axis=1, keepdims=True), 1)
-    return _BREAKING_COST * flexible - _FORBIDDEN * np.sign(apart)  # type: ignore[no-any-return]
+    return _BREAKING_COST * flexible - _FORBIDDEN * np.sign(apart)
 
 
 def first_clusters(points: Vectors, weights: Vectors, fixed: Indices, similar: float) -> Indices:
     """Chooses how many clusters there are: joins the closest two while they are `similar`.
 
-    fixed: (n,) clusters that are already known, -1 elsewhere. They keep their numbers and stay apart.
+    fixed: (n,) clusters that are already known, -1 elsewhere. They keep their numbers and
+    stay apart.
     """
     known = fixed.max(initial=-1) + 1
     clusters = np.where(fixed >= 0, fixed, known + np.cumsum(fixed < 0) - 1)

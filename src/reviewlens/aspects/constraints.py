@@ -20,7 +20,8 @@ def beliefs(
     terms: Terms, content: Vectors, mentions: Sequence[Mention], settings: AspectSettings
 ) -> Vectors:
     """(terms, terms). A must-link is believed as far as the two terms' content agrees in this
-    study, so "battery life" holds to "battery power", but not "signal quality" to "picture quality".
+    study, so "battery life" holds to "battery power", but not "signal quality" to "picture
+    quality".
     """
     agreement = np.clip(content @ content.T, 0, 1)
     must, cannot = np.zeros_like(agreement), np.zeros_like(agreement)
@@ -43,11 +44,12 @@ def beliefs(
 
 def _sharing(rows: Iterable[Iterable[Hashable]]) -> Vectors:
     counts, _ = bags(rows)
-    return (counts @ counts.T).sign().toarray()  # type: ignore[no-any-return]
+    return (counts @ counts.T).sign().toarray()
 
 
 def _incompatible(keys: Sequence[str]) -> Vectors:
-    """Nouns of classes that no word has together, or with no ancestor in common (Su et al., 2008)."""
+    """Nouns of classes that no word has together, or with no ancestor in common (Su et
+    al., 2008)."""
     senses = [senses_of(key) for key in keys]
     counts, classes = bags(own.classes for own in senses)
     allowed = np.array(
@@ -64,11 +66,11 @@ def _paragraph_ties(terms: Terms, mentions: Sequence[Mention]) -> Vectors:
 
     def shared(units: list[int]) -> Vectors:
         present = tally(terms.of_mention, units, (len(terms), max(units) + 1)).sign()
-        return (present @ present.T).toarray()  # type: ignore[no-any-return]
+        return (present @ present.T).toarray()
 
     paragraphs, reviews = (
         shared([m.paragraph for m in mentions]),
         shared([m.review for m in mentions]),
     )
     own = np.maximum(paragraphs.diagonal(), 1)
-    return paragraphs / np.sqrt(np.outer(own, own)) * reviews / (reviews + 2)  # type: ignore[no-any-return]
+    return paragraphs / np.sqrt(np.outer(own, own)) * reviews / (reviews + 2)

@@ -80,7 +80,8 @@ def learn(
 def _subjects(
     mentions: list[Mention], dropped: set[str], settings: AspectSettings
 ) -> list[Phrase | None]:
-    """Each mention's feature or, failing one, the name of the common aspect that it plainly implies."""
+    """Each mention's feature or, failing one, the name of the common aspect that it
+    plainly implies."""
     closeness = opinion_topics(mentions, settings) @ anchors().T
     implied = np.where(closeness.max(axis=1) >= _IMPLIES, closeness.argmax(axis=1), 0).tolist()
     subjects = []
@@ -154,7 +155,8 @@ def _aspects(
     known: Grouping,
     settings: AspectSettings,
 ) -> list[Aspect]:
-    """The known aspects with their new features, then the new clusters that enough reviews judge."""
+    """The known aspects with their new features, then the new clusters that enough reviews
+    judge."""
     count = clusters.max(initial=-1) + 1
     centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
     belongs = (features.topics * centres[clusters]).sum(axis=1) >= settings.least_similarity

@@ -28,7 +28,7 @@ def bags(rows: Iterable[Iterable[Hashable]]) -> tuple[sparse.csr_array, list[Has
 
 def sums_by(groups: Indices, count: int, values: NDArray[np.float32]) -> NDArray[np.float32]:
     """The sum of the rows of `values` in each group."""
-    return tally(groups, np.arange(len(groups)), (count, len(groups))) @ values  # type: ignore[no-any-return]
+    return tally(groups, np.arange(len(groups)), (count, len(groups))) @ values
 
 
 def indices_in(keys: Iterable[Hashable], order: Sequence[Hashable]) -> Indices:

@@ -49,7 +49,7 @@ def pruned(
         | (~is_specific & (is_weak | is_fragment))
         | (~is_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
     )
-    return is_pruned & ~is_kept  # type: ignore[no-any-return]
+    return is_pruned & ~is_kept
 
 
 def _share(
@@ -60,10 +60,10 @@ def _share(
 ) -> Shares:
     """The share of each feature's mentions that pass `test`, with one more that is `prior`."""
     named = np.flatnonzero(features.of_mention >= 0)
-    passed = [bool(test(mentions[index])) for index in named]
+    passed = [bool(test(mentions[index])) for index in named.tolist()]
     owners = features.of_mention[named]
     hits = np.bincount(owners, weights=passed, minlength=len(features))
-    return (hits + prior) / (np.bincount(owners, minlength=len(features)) + 1)  # type: ignore[no-any-return]
+    return (hits + prior) / (np.bincount(owners, minlength=len(features)) + 1)
 
 
 def _is_written_as_name(mention: Mention) -> bool:
@@ -77,7 +77,8 @@ def _is_the_product(
     is_common: Flags,
     is_kept: Flags,
 ) -> Flags:
-    """Nouns that follow "this" or stand in a product's name, their synonyms, and their compounds."""
+    """Nouns that follow "this" or stand in a product's name, their synonyms, and their
+    compounds."""
     pointed = _share(
         features, mentions, lambda m: LANGUAGES[m.language].points_at_product.search(m.before[-12:])
     )
@@ -97,7 +98,7 @@ def _is_the_product(
     }
     return is_product | (
         ~is_common & np.array([_stems(p)[-1] in heads for p in features.phrases], bool)
-    )  # type: ignore[no-any-return]
+    )
 
 
 def _stems(phrase: Phrase) -> list[str]:
@@ -130,7 +131,7 @@ def characteristic_power(features: Terms) -> Shares:
     commoner than usual, so its general share is weighed several times over (IJIEEB 8(5), 2016).
     """
     general = np.array([_general_shares().get(key, 0) for key in features.keys])
-    return features.reviews / max(features.reviews.sum(), 1) - 10 * general  # type: ignore[no-any-return]
+    return features.reviews / max(features.reviews.sum(), 1) - 10 * general
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Chooses among a Pros or Cons segment's rival features by the study's counts (Liu et al., 2005)."""
+"""Chooses among a segment's rival features by the study's counts (Liu et al., 2005)."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -23,7 +23,8 @@ def feature_counts(read: Iterable[tuple[Review, Reading]]) -> Counter[str]:
 def refined(
     review: Review, reading: Reading, counts: Counter[str], refinement: Refinement
 ) -> Reading:
-    """frequent-noun lets a commoner noun replace a noun; frequent-term any commoner term any other."""
+    """frequent-noun lets a commoner noun replace a noun; frequent-term any commoner term
+    any other."""
 
     def best(text: str, opinion: Opinion) -> Opinion:
         if not (opinion.feature and opinion.notes and opinion.notes.rivals):

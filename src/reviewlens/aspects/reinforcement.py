@@ -1,4 +1,4 @@
-"""Features and opinion words, clustered in turn, each with the help of the other (Su et al., 2008)."""
+"""Features and opinion words, each clustered with the help of the other (Su et al., 2008)."""
 
 from dataclasses import dataclass, replace
 

@@ -20,7 +20,8 @@ class AspectSettings:
     pmi_weight: float = 0.0
     embedded_context_weight: float = 0.0
     reader_weight: float = 0.0
-    """Within a topic vector: what the reader made of the words in context, against the words alone."""
+    """Within a topic vector: what the reader made of the words in context, against the
+    words alone."""
 
     alpha: float = 0.9
     """Similarity is alpha * content + (1 - alpha) * links between features and opinion words."""
@@ -31,7 +32,8 @@ class AspectSettings:
     paragraphs: bool = False
 
     least_power: float = 0.0
-    """A term is pruned unless its share of the study exceeds its share of general reviews by this."""
+    """A term is pruned unless its share of the study exceeds its share of general reviews
+    by this."""
     same_aspect: float = 0.62
     """Groups of terms at least this similar are one aspect."""
     least_similarity: float = 0.5

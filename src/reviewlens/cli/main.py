@@ -89,7 +89,10 @@ def _holdings(study: "Overview") -> str:
         "in other languages and not analysed": study.other_language,
     }
     among = "".join(f"; {count:,} {what}" for what, count in held.items() if count)
-    return f"The study holds {counted(study.opinions, 'opinion')} from {counted(study.reviews, 'review')}{among}."
+    return (
+        f"The study holds {counted(study.opinions, 'opinion')} from "
+        f"{counted(study.reviews, 'review')}{among}."
+    )
 
 
 @app.command()

@@ -140,6 +140,7 @@ def show_comparison(comparison: "Comparison") -> None:
     )
     if len(products) < len(comparison.products):
         console.print(
-            f"These are the {len(products)} most reviewed of {len(comparison.products):,} products.",
+            f"These are the {len(products)} most reviewed of {len(comparison.products):,} "
+            "products.",
             highlight=False,
         )

@@ -34,7 +34,7 @@ def correcting(
             f"The study has no analysed review {review_id!r}. `reviews STUDY` lists them."
         )
     review, language = Review(*row[:-2]), row[-2]
-    field = (old or new or {}).get("field") or "text"
+    field: Field = (old or new or {}).get("field", "text")
     if (text := dict(review.fields()).get(field)) is None or not (old or new):
         raise StudyError(
             f"Give an opinion in one of this review's fields: {', '.join(dict(review.fields()))}."

@@ -91,8 +91,9 @@ def asqp(path: Path) -> Iterator[Labelled]:
         opinions = []
         for _, first, second, polarity in quads:
             spans = [Span(*map(int, place.split(","))) for place in (first, second)]
-            *feature, words = [span for span in spans if 0 <= span.start < span.end] or [None]
-            opinions.append(Opinion(feature[0] if feature else None, words, polarities[polarity]))
+            present = [span for span in spans if 0 <= span.start < span.end]
+            feature, words = [None, None, *present][-2:]
+            opinions.append(Opinion(feature, words, polarities[polarity]))
         yield Labelled(text, tuple(opinions), tuple(quad[0] for quad in quads))
 
 

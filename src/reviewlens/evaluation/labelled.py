@@ -1,5 +1,6 @@
 """A text with its right opinions, and the JSON Lines that users give them in."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,7 +16,12 @@ from reviewlens.store.database import is_study
 from reviewlens.study import Study
 from reviewlens.text.languages import LANGUAGES, language_of
 
-_EXAMPLE = '{"text": "Great sound", "opinions": [{"feature": "sound", "opinion": "Great", "polarity": "positive"}]}'
+_EXAMPLE = json.dumps(
+    {
+        "text": "Great sound",
+        "opinions": [{"feature": "sound", "opinion": "Great", "polarity": "positive"}],
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)

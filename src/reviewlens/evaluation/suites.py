@@ -46,7 +46,8 @@ def evaluate(
         )
     if suite not in _SUITES or split not in ("test", "dev"):
         raise SourceError(
-            f"There is no {suite!r} on {split!r}. Use --suite {' or '.join(_SUITES)}, and --split test or dev."
+            f"There is no {suite!r} on {split!r}. Use --suite {' or '.join(_SUITES)}, and "
+            "--split test or dev."
         )
     path = Path(labels)
     if path.is_dir():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from reviewlens.errors import SourceError
 from reviewlens.records import Span
@@ -29,14 +30,16 @@ class KnownFeatures:
                 if not 0 < words <= _LONGEST_FEATURE or number > _MOST_FEATURES:
                     raise SourceError(
                         f"{label}, line {number}: {line.strip()[:60]!r} is not a feature. Give one "
-                        f"phrase of up to {_LONGEST_FEATURE} words a line, {_MOST_FEATURES:,} at most."
+                        f"phrase of up to {_LONGEST_FEATURE} words a line, {_MOST_FEATURES:,} "
+                        "at most."
                     )
                 self.phrases.append(line.strip())
                 self._keys.add(_stems(pieces))
         self._lengths = sorted({len(key) for key in self._keys}, reverse=True)
 
     def find(self, text: str) -> list[Span]:
-        """Where the phrases stand, in any letter case or inflection; the longest where they nest."""
+        """Where the phrases stand, in any letter case or inflection; the longest where
+        they nest."""
         pieces = list(_PIECE.finditer(text))
         stems = _stems(piece[0] for piece in pieces)
         found, at = [], 0
@@ -44,9 +47,7 @@ class KnownFeatures:
             sizes = (size for size in self._lengths if at + size <= len(pieces))
             size = next((size for size in sizes if stems[at : at + size] in self._keys), 1)
             own = pieces[at : at + size]
-            gaps = (
-                text[left.end() : right.start()] for left, right in zip(own, own[1:], strict=False)
-            )
+            gaps = (text[left.end() : right.start()] for left, right in pairwise(own))
             is_phrase = stems[at : at + size] in self._keys and all(map(_JOINING.fullmatch, gaps))
             if is_phrase:
                 found.append(Span(own[0].start(), own[-1].end()))

@@ -20,27 +20,16 @@ _LONGEST_BARE_SEGMENT = 4
 _OF_FIELD: dict[Field, Polarity] = {"pros": "positive", "cons": "negative"}
 
 _HEADING = re.compile(
-    r"\b(?:(?P<positive>pro'?s|positives|advantages)|(?P<negative>con'?s|negatives|disadvantages)"
-    r"|verdict|conclusion|summary|overall|bottom line|update|edit)(?: ?[:=–-]+| ?\n|(?= ?1[.)]))"
+    r"\b(?:(?P<positive>pro'?s|positives|advantages)"
+    r"|(?P<negative>con'?s|negatives|disadvantages)"
+    r"|verdict|conclusion|summary|overall|bottom line|update|edit)"
+    r"(?: ?[:=–-]+| ?\n|(?=\W{0,2}1[.)]))"
     r"|【?(?:(?P<negative_zh>缺点|不足(?:之处)?|最不满意(?:的一点|的地方)?)"
     r"|(?P<positive_zh>优点|最满意(?:的一点|的地方)?)|总结) ?[:：】]"
     r"|【[^【】]{1,20}】",
     re.IGNORECASE,
 )
 _MAY_HAVE_HEADING = re.compile("pro'?s|con'?s|tives|antages|[点足意]").search
-_SEGMENT = 4
-_OF_FIELD: dict[Field, Polarity] = {"pros": "positive", "cons": "negative"}
-
-# A heading may be run into the sentence before it ("...soundCons:"), as exports lose line breaks.
-_HEADING = re.compile(
-    r"(?:(?<![^\W\d_])(?=[a-zA-Z])|(?<=[a-z])(?=[A-Z]))"
-    r"(?i:(?P<positive>pro'?s|positives|advantages)|(?P<negative>con'?s|negatives|disadvantages)"
-    r"|verdict|conclusion|summary|overall|bottom line|update|edit)"
-    r"(?: ?[:=–-]+| *\n|(?= ?1[.)]))"
-    r"|(?:(?P<negative_zh>缺[点點]|不足(?:之处)?|最不[满滿]意(?:的一[点點])?)"
-    r"|(?P<positive_zh>[优優][点點]|最[满滿]意(?:的一[点點])?)|[总總][结結]) ?[:：】]"
-    r"|【[^【】]{1,20}?(?<![优優缺][点點])(?<!一[点點])(?<![满滿]意)(?<!不足)】"
-)
 _SEGMENT = re.compile(
     r"(?:(?!\b(?:and|but)\b|\s-\s)[^,.;!?\n•*&，。；！？、])+|and|but", re.IGNORECASE
 )

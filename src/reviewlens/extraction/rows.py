@@ -58,13 +58,14 @@ def _span_of(label: Label, name: str, text: str) -> Span | None:
     if start is None and end is None:
         if quote and (not isinstance(quote, str) or text.count(quote) != 1):
             raise ValueError(
-                f"{quote!r} does not stand exactly once in the text, so it needs {name}_start and {name}_end"
+                f"{quote!r} does not stand exactly once in the text, so it needs {name}_start "
+                f"and {name}_end"
             )
         return find_quote(text, quote)
-    is_span = isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text)
-    if not is_span or quote not in (None, text[start:end]):
+    span = Span(start, end) if isinstance(start, int) and isinstance(end, int) else Span(0, 0)
+    if not 0 <= span.start < span.end <= len(text) or quote not in (None, span.of(text)):
         raise ValueError(f"{name}_start and {name}_end do not point at its words in the text")
-    return Span(start, end)
+    return span
 
 
 def find_quote(text: str, quote: str | None) -> Span | None:

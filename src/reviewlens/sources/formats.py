@@ -20,7 +20,7 @@ from reviewlens.sources.readers import READERS, NoReviewsError
 from reviewlens.sources.table import Table, table_of_records
 
 Source = str | os.PathLike[str] | Iterable[str] | Iterable[Mapping[str, Any]] | Any
-"""A path, "-", a URL, an `Upload`, a record, a list of texts or records, or a pandas or Polars frame."""
+"""A path, "-", a URL, an `Upload`, a record, a list of texts or records, or a data frame."""
 
 SUFFIXES = (*READERS, ".gz", ".zip")
 _UNNAMED = "reviews"
@@ -58,9 +58,9 @@ def tables_of(source: Source, options: SourceOptions) -> Iterator[Table]:
 
 def _records_of(source: Any) -> Iterable[object]:
     if hasattr(source, "iter_rows"):
-        return source.iter_rows(named=True)  # type: ignore[no-any-return]
+        return source.iter_rows(named=True)
     if hasattr(source, "itertuples"):
-        return source.to_dict("records")  # type: ignore[no-any-return]
+        return source.to_dict("records")
     if isinstance(source, Mapping):
         return [source]
     if isinstance(source, Iterable) and not isinstance(source, bytes):

@@ -66,7 +66,8 @@ def _is_bare_tsv(text: str) -> bool:
 
 
 def names_review_text(rows: list[list[str]]) -> bool:
-    """Whether a sheet has a header with a column of reviews, unlike a cover or a sheet of totals."""
+    """Whether a sheet has a header with a column of reviews, unlike a cover or a sheet of
+    totals."""
     return len(rows) > 1 and any(
         fit_of(cell, field) > 2 and (header_likeness(cells) > 1 or (len(cells) == 1 and place == 0))
         for place, cells in enumerate(rows[:_HEADER_WITHIN])

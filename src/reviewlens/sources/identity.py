@@ -98,7 +98,8 @@ def _is_row_number(cells: Sequence[str]) -> bool:
 
 
 def is_distinctive(review: Review) -> bool:
-    """Too long for two people to write by chance: some eight words, or fifteen Chinese characters."""
+    """Too long for two people to write by chance: some eight words, or fifteen Chinese
+    characters."""
     return sum(len(text.strip().encode()) for _, text in review.fields()) >= _DISTINCTIVE_BYTES
 
 

@@ -43,7 +43,8 @@ def parse_site(text: str, label: str) -> Site:
                 )
         elif name not in SELECTORS or not isinstance(value, str):
             raise SourceError(
-                f"{label}: {name} = {value!r} is not understood. Give CSS selectors for {', '.join(SELECTORS)}."
+                f"{label}: {name} = {value!r} is not understood. Give CSS selectors for "
+                f"{', '.join(SELECTORS)}."
             )
     if "review" not in site and site.keys() & set(ROLES):
         raise SourceError(

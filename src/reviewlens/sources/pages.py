@@ -1,4 +1,4 @@
-"""The reviews on a web page: schema.org's, as JSON-LD or microdata, or those a site file selects."""
+"""The reviews on a web page: from JSON-LD or microdata, or by a site file's selectors."""
 
 import json
 import re
@@ -58,7 +58,7 @@ class Page:
         return blocks
 
     def _selected(self, review: Any) -> Record:
-        record = {}
+        record: Record = {}
         for role in filter(self._site.__contains__, ROLES):
             parts = _ATTRIBUTE.fullmatch(self._site[role])
             assert parts is not None

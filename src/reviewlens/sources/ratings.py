@@ -19,8 +19,8 @@ def parse_rating(cell: str) -> tuple[float, float | None] | None:
     if _STARS.fullmatch(cell):
         return len(cell.rstrip("☆")), None
     if match := _RATING.fullmatch(cell):
-        value, scale = (part and float(part.replace(",", ".")) for part in match.groups())
-        return (value, scale) if value <= _SCALES[-1] else None
+        value, scale = (float(part.replace(",", ".")) for part in match.groups("0"))
+        return (value, scale or None) if value <= _SCALES[-1] else None
     return None
 
 

@@ -37,8 +37,7 @@ def crawl(address: str, options: SourceOptions) -> Table:
         problem = f"{address}: {error}."
     if not records:
         raise SourceError(
-            problem
-            or f"{address} has no schema.org reviews. Select them with --site FILE, or save them as CSV."
+            problem or f"{address} has no schema.org reviews. Select them with --site FILE."
         )
     url = httpx.URL(address)
     table = table_of_records(address, url.host + url.path.rstrip("/"), enumerate(records, 1))
@@ -89,7 +88,8 @@ class _Crawler:
             raise _Stop(str(error).rstrip(".")) from error
 
     def _read_robots(self) -> None:
-        """As RFC 9309 has it: with no such file all is allowed, and if it cannot be had, nothing."""
+        """As RFC 9309 has it: with no such file all is allowed, and if it cannot be had,
+        nothing."""
         _, response, content = self._get(self._start.join("/robots.txt"))
         if response.is_server_error:
             raise _Stop(f"its robots.txt answered {response.status_code}")
@@ -103,7 +103,8 @@ class _Crawler:
         for _ in range(_MOST_REDIRECTS + 1):
             if not self._is_on_site(url):
                 raise _Stop(
-                    f"it leads to {url}, which is off the site. Give that address itself if you trust it"
+                    f"it leads to {url}, which is off the site. Give that address itself if "
+                    "you trust it"
                 )
             if self._robots and not self._robots.can_fetch(str(url), AGENT):
                 raise _Stop(f"its robots.txt forbids {url}")

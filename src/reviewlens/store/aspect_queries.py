@@ -16,8 +16,10 @@ def feature_counts(database: Connection) -> list[tuple[str, str, int]]:
             SELECT aspect, feature, min(id), review, field, feature_start, feature_end,
                 count(DISTINCT review) AS total
             FROM shown WHERE feature NOT NULL AND feature_start NOT NULL AND (
-                aspect = (SELECT label FROM aspects ORDER BY id) OR feature IN (SELECT feature FROM moves)
-                OR feature NOT IN (SELECT key FROM features WHERE aspect = (SELECT min(id) FROM aspects))
+                aspect = (SELECT label FROM aspects ORDER BY id) OR feature IN (SELECT
+                    feature FROM moves)
+                OR feature NOT IN (SELECT key FROM features WHERE aspect = (SELECT min(id)
+                    FROM aspects))
             ) GROUP BY aspect, feature
         ) JOIN reviews ON reviews.id = review ORDER BY total DESC, feature"""
     rows = database.execute(query)
@@ -34,7 +36,8 @@ def aspect_totals(database: Connection) -> list[tuple[str, int, int, bool]]:
 
 def association_rows(database: Connection) -> list[tuple[str, str, float]]:
     query = """
-        SELECT words, label, max(strength) AS strongest FROM associations JOIN aspects ON id = aspect
+        SELECT words, label, max(strength) AS strongest FROM associations JOIN aspects ON
+            id = aspect
         WHERE NOT is_hidden GROUP BY words, label ORDER BY label, strongest DESC, words"""
     return database.execute(query).fetchall()
 
@@ -44,7 +47,8 @@ def context_rows(database: Connection) -> list[tuple[Any, ...]]:
     shows the rule, each with its offsets."""
     query = f"""
         WITH quoted AS NOT MATERIALIZED (
-            SELECT placements.*, {FIELD_TEXT} AS whole FROM placements JOIN reviews ON reviews.id = review
+            SELECT placements.*, {FIELD_TEXT} AS whole FROM placements JOIN reviews ON
+                reviews.id = review
         )
         SELECT word, sign, rule, agreeing, against, own.whole, own.feature_start, own.feature_end,
             shows.whole, shows.opinion_start, shows.opinion_end

@@ -138,4 +138,4 @@ def label_of_feature(database: Connection, key: str) -> str | None:
         SELECT coalesce(
             (SELECT aspect FROM shown WHERE feature = :key GROUP BY aspect ORDER BY count(*) DESC),
             (SELECT label FROM features JOIN aspects ON id = aspect WHERE key = :key))"""
-    return database.execute(query, {"key": key}).fetchone()[0]  # type: ignore[no-any-return]
+    return database.execute(query, {"key": key}).fetchone()[0]

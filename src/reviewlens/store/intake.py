@@ -86,7 +86,8 @@ def _product(database: Connection, name: str) -> int:
 
 
 def _product_holding(database: Connection, rows: list[Row]) -> int | None:
-    """A file that only has its name for a product, and mostly the reviews of one, is that product's."""
+    """A file that only has its name for a product, and mostly the reviews of one, is that
+    product's."""
     named = (
         database.execute("SELECT 1 FROM products WHERE name = ?", [rows[0].review.product])
         if rows
@@ -110,7 +111,7 @@ def _product_holding(database: Connection, rows: list[Row]) -> int | None:
 
 def _with_source_id(database: Connection, product: int, row: Row) -> tuple[int, bytes] | None:
     query = "SELECT id, content FROM reviews WHERE product = ? AND source_id = ?"
-    return database.execute(query, [product, row.source_id]).fetchone() if row.source_id else None  # type: ignore[no-any-return]
+    return database.execute(query, [product, row.source_id]).fetchone() if row.source_id else None
 
 
 def _claim_twin(database: Connection, twins: list[tuple[int, str | None]], row: Row) -> bool:
@@ -134,10 +135,14 @@ def _insert(database: Connection, source: int, product: int, row: Row) -> None:
         row.content,
         *(getattr(row.review, name) for name in _VALUES),
     )
-    insert = "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (review_id) DO NOTHING"
+    insert = (
+        "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT "
+        "(review_id) DO NOTHING"
+    )
     review_id = row.review.review_id
     while not database.execute(insert, [review_id, *values]).rowcount:
-        review_id = f"{row.review.review_id}-{digest([review_id, row.review.product, row.content.hex()]).hex()[:8]}"
+        suffix = digest([review_id, row.review.product, row.content.hex()]).hex()[:8]
+        review_id = f"{row.review.review_id}-{suffix}"
 
 
 def _update(

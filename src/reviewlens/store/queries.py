@@ -118,7 +118,8 @@ def overview(database: Connection) -> Overview:
     query = """
         SELECT (SELECT count(*) FROM reviews), count(model), count(*) - count(model),
             (SELECT count(DISTINCT review) FROM placements WHERE NOT is_removed),
-            (SELECT count(*) FROM placements WHERE NOT is_removed), ?, (SELECT count(*) FROM skipped),
+            (SELECT count(*) FROM placements WHERE NOT is_removed), ?, (SELECT count(*)
+                FROM skipped),
             (SELECT min(date) FROM reviews), (SELECT max(date) FROM reviews)
         FROM readings WHERE is_placed"""
     return Overview(*database.execute(query, [unfinished(database)]).fetchone())

@@ -63,7 +63,7 @@ def save_readings(database: Connection, read: Iterable[tuple[Review, Reading, st
             )
 
 
-def columns_of(opinion: Opinion) -> tuple[object, ...]:
+def columns_of(opinion: Opinion) -> tuple[Any, ...]:
     """Its four offsets, polarity and confidence."""
     feature, words = opinion.feature or (None, None), opinion.words or (None, None)
     return *feature, *words, opinion.polarity, opinion.confidence
@@ -83,7 +83,7 @@ def load_readings(database: Connection, ids: Sequence[int]) -> list[StoredReadin
     languages = dict(
         database.execute(f"SELECT review, language FROM readings WHERE review IN {_LISTED}", listed)
     )
-    opinions: dict[int, list[tuple[Field, Notes, Opinion]]] = defaultdict(list)
+    opinions: dict[int, list[tuple[Field, Opinion]]] = defaultdict(list)
     opinion_ids = defaultdict(list)
     query = f"SELECT * FROM opinions WHERE review IN {_LISTED} ORDER BY id"
     for opinion_id, review, field, *columns, topic, notes in database.execute(query, listed):

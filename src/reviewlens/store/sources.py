@@ -14,17 +14,19 @@ def record_source(
     database: Connection, export: Export, location: str | None, options: SourceOptions
 ) -> int:
     """The same file read again is the same source."""
-    values = [export.label, location, json.dumps(asdict(options)), export.rating_scale]
-    known = database.execute(
-        """UPDATE sources SET options = ?3, rating_scale = max(coalesce(rating_scale, ?4), coalesce(?4, rating_scale))
-        WHERE label = ?1 AND location = ?2 RETURNING id""",
-        values,
-    ).fetchone()
+    values = {
+        "label": export.label,
+        "location": location,
+        "options": json.dumps(asdict(options)),
+        "scale": export.rating_scale,
+    }
+    update = """
+        UPDATE sources SET options = :options,
+            rating_scale = nullif(max(coalesce(rating_scale, 0), coalesce(:scale, 0)), 0)
+        WHERE label = :label AND location = :location RETURNING id"""
+    insert = "INSERT INTO sources VALUES (NULL, :label, :location, :options, :scale) RETURNING id"
     (source,) = (
-        known
-        or database.execute(
-            "INSERT INTO sources VALUES (NULL, ?, ?, ?, ?) RETURNING id", values
-        ).fetchone()
+        database.execute(update, values).fetchone() or database.execute(insert, values).fetchone()
     )
     repeats = {row.line: "repeats an earlier row" for row in export.rows if row.is_repeat}
     database.execute("DELETE FROM skipped WHERE source = ?", [source])
@@ -44,7 +46,8 @@ def locations(database: Connection) -> dict[str, SourceOptions]:
 
 
 def source_rows(database: Connection) -> list[tuple[Any, ...]]:
-    """Id, label, location, the reviews that it was the first to bring, skipped rows, rating scale."""
+    """Id, label, location, the reviews that it was the first to bring, skipped rows,
+    rating scale."""
     query = """
         SELECT id, label, location, coalesce(total, 0),
             (SELECT count(*) FROM skipped WHERE source = id), rating_scale
@@ -69,7 +72,7 @@ def remove_reviews(database: Connection, products: Sequence[int], sources: Seque
         listed,
     ).fetchall()
     database.executemany(
-        "DELETE FROM sources WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM reviews WHERE source = ?1)",
+        "DELETE FROM sources WHERE id = ? AND id NOT IN (SELECT source FROM reviews)",
         {*removed, *((source,) for source in sources)},
     )
     database.execute("""DELETE FROM products WHERE id NOT IN (SELECT product FROM reviews)""")

@@ -31,7 +31,7 @@ def taught_examples(
 ) -> list[Example]:
     """An example per window. Each shard is saved once labelled, so that a run can go on."""
     reader = TextReader(TorchNetwork(teacher), tokenizer, window, UNCALIBRATED, 0)
-    examples = []
+    examples: list[Example] = []
     for start in range(0, len(texts), _SHARD_TEXTS):
         path = prefix.with_name(f"{prefix.name}-{start // _SHARD_TEXTS}.npz")
         if not path.exists():
@@ -92,7 +92,8 @@ def _load(path: Path) -> Iterator[Example]:
 def add_topics(
     examples: Sequence[Example], embed: Callable[[list[str]], Vectors], joiner: str
 ) -> None:
-    """Fills in topics: a feature's own, and for opinion words, theirs together with their feature."""
+    """Fills in topics: a feature's own, and for opinion words, theirs together with their
+    feature."""
     wanted: list[tuple[Spans, Ints, str]] = []
     for example in examples:
         features, opinions = example.answer.features, example.answer.opinions

@@ -34,7 +34,7 @@ class _SpanChances(nn.Module):
         self.scorer = reader.scorer
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.scorer(states)[0].sigmoid()  # type: ignore[no-any-return]
+        return self.scorer(states)[0].sigmoid()
 
 
 class _JudgeChances(nn.Module):

@@ -51,7 +51,7 @@ def fit(
         for group, rate in zip(optimizer.param_groups, rates, strict=True):
             group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         loss = batch_loss(reader, batches[step]) / pace.batch_tokens
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         torch.nn.utils.clip_grad_norm_(reader.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()

@@ -95,7 +95,7 @@ def learn_word_lists(
             lexicon[words] = "neutral"
         elif (
             len(words) > 1
-            and abs(mean := np.mean(own)) > 0.7
+            and abs(mean := sum(own) / len(own)) > 0.7
             and np.sign(mean) != _read_as(words, weights, language)
         ):
             lexicon[words] = _orientation(mean)
@@ -168,7 +168,8 @@ def _weights(
 
 
 def _read_as(words: Words, weights: dict[Words, float], language: Language) -> int:
-    """The sign that the rules would give a phrase from its words. An idiom is one that they miss."""
+    """The sign that the rules would give a phrase from its words. An idiom is one that
+    they miss."""
     own = ((weights.get((word,), 0), turn) for word, turn in _signed(words, language).items())
     return int(
         np.sign(sum(np.sign(weight) * turn for weight, turn in own if abs(weight) >= _LEAST_WEIGHT))

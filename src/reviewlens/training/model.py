@@ -1,5 +1,7 @@
 """The reader as a PyTorch model: an encoder, a span scorer and a judge of spans."""
 
+from typing import Any
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -38,7 +40,7 @@ def load_encoder(
     if layers is not None:
         encoder.encoder.layer = nn.ModuleList(encoder.encoder.layer[index] for index in layers)
         encoder.config.num_hidden_layers = len(layers)
-    return encoder  # type: ignore[no-any-return]
+    return encoder
 
 
 class SpanScorer(nn.Module):
@@ -52,7 +54,8 @@ class SpanScorer(nn.Module):
         nn.init.constant_(self.marks.bias, -2.5)
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
-        """Logits: spans (windows, kind, first, extra); marks (windows, kind, token, start|end|in)."""
+        """Logits: spans (windows, kind, first, extra); marks (windows, kind, token,
+        start|end|in)."""
         windows, length = states.shape[0], states.shape[1]
         marks = self.marks(states).reshape(windows, length, 2, 3).transpose(1, 2)
         keys = self.keys(states).reshape(windows, length, 4, _KEY_SIZE).transpose(1, 2)
@@ -149,7 +152,7 @@ class Reader(nn.Module):
         words = self.encoder.get_input_embeddings()(ids) + 0.1 * before
         with mixed_precision():
             states = self.encoder(inputs_embeds=words, attention_mask=mask).last_hidden_state
-        return self.dropout(states.float() + after)  # type: ignore[no-any-return]
+        return self.dropout(states.float() + after)
 
 
 class TorchNetwork:
@@ -158,7 +161,7 @@ class TorchNetwork:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader.eval()
 
-    def _tensor(self, array: Floats | Ints) -> Tensor:
+    def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self._reader.encoder.device)
 
     @torch.no_grad()

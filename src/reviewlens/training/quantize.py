@@ -40,10 +40,10 @@ def encoder_graph(reader: Reader, samples: Sequence[Window]) -> onnx.ModelProto:
             *graph.linear(states, own.query, own.key, own.value),
             num_heads=encoder.config.num_attention_heads,
         )
-        states = graph.norm(*graph.linear(attended, merge.dense), states, merge.LayerNorm)
+        states = graph.norm(graph.linear(attended, merge.dense)[0], states, merge.LayerNorm)
         widened = graph.fused("Gelu", *graph.linear(states, layer.intermediate.dense))
         states = graph.norm(
-            *graph.linear(widened, layer.output.dense), states, layer.output.LayerNorm
+            graph.linear(widened, layer.output.dense)[0], states, layer.output.LayerNorm
         )
     graph.nodes[-1].output[0] = "states"
     shape = ["windows", "tokens"]
@@ -141,7 +141,9 @@ class _Graph:
         words = self.node("Mul", words, self.node("Gather", scales, "ids"))
         places = tables.position_embeddings.weight + tables.token_type_embeddings.weight[0]
         length = self.node("Shape", "ids", start=1)
-        return self.norm(words, self.node("Slice", places, np.int64([0]), length), tables.LayerNorm)
+        return self.norm(
+            words, self.node("Slice", places, np.zeros(1, np.int64), length), tables.LayerNorm
+        )
 
     def norm(self, values: str, residual: str, layer: nn.LayerNorm) -> str:
         # Not SkipLayerNormalization: its CPU kernel took a quarter of the encoder's time.

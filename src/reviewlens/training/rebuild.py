@@ -76,7 +76,8 @@ def _topic_teacher(data: Path, output: Path, seed: int) -> TopicTeacher:
 def rebuild_reader(
     data: Path, output: Path, language: str, own: Sequence[Labelled], seed: int
 ) -> None:
-    """A large teacher learns from every labelled set, then labels real reviews for a small student."""
+    """A large teacher learns from every labelled set, then labels real reviews for a small
+    student."""
     recipe, prefix = RECIPES[language], output / "checkpoints" / language
     main_set = next(iter(corpus.LABELLED[language]))
     labelled = [*corpus.training_split(data, language, main_set), *own]

@@ -27,7 +27,9 @@ def restored(folder: Path) -> Reader:
         rows, evening = constants[f"{name}/rows"].float(), constants.get(f"{name}/evening")
         matrix = rows if evening is None else rows.T * evening
         weights[f"encoder.{name}.weight"] = matrix * constants[f"{name}/scales"].reshape(-1, 1)
-    config = BertConfig(**shape, attention_probs_dropout_prob=0.0, attn_implementation="eager")
+    config = BertConfig(
+        **shape | {"attention_probs_dropout_prob": 0.0, "attn_implementation": "eager"}
+    )
     reader = Reader(BertModel(config, add_pooling_layer=False))
     reader.load_state_dict(weights)
     return reader

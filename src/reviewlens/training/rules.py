@@ -17,9 +17,9 @@ from reviewlens.training.mining import mine_mappings, mine_patterns, short_segme
 
 # Words of measure, which are good for one feature and bad for another.
 _CONTEXT_WORDS = {
-    "en": """long longer short shorter small smaller big bigger large larger huge tiny high higher low
-        lower light heavy thin thick loud quiet soft hard hot warm cold deep tight loose wide narrow
-        fast quick quickly slow slowly strong bright dark""",
+    "en": """long longer short shorter small smaller big bigger large larger huge tiny high
+        higher low lower light heavy thin thick loud quiet soft hard hot warm cold deep tight
+        loose wide narrow fast quick quickly slow slowly strong bright dark""",
     "zh": "长 短 大 小 高 低 快 慢 多 少 轻 重 厚 薄 软 硬 深 浅 紧 松 强 弱 浓 淡 久 热",
 }
 _READ_CHARACTERS = {"en": 4_000_000, "zh": 1_500_000}
@@ -76,7 +76,8 @@ def tune_rules(labelled: Sequence[Labelled], code: str, output: Path) -> None:
 def _own_words(
     labelled: Sequence[Labelled], language: Language, listed: set[str]
 ) -> Iterator[tuple[str, str]]:
-    """Short opinion phrases that have no listed word, and one polarity wherever they are labelled."""
+    """Short opinion phrases that have no listed word, and one polarity wherever they are
+    labelled."""
     polarities: dict[str, set[Polarity]] = {}
     for item in labelled:
         for opinion in item.opinions:

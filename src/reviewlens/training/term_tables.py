@@ -19,7 +19,8 @@ _LEAST_GENERAL_SHARE = 0.0002
 
 
 def write_general_features(data: Path, path: Path) -> None:
-    """Each feature's median share over several kinds of review: high only if it is judged in most."""
+    """Each feature's median share over several kinds of review: high only if it is judged
+    in most."""
     kinds: dict[str, list[list[Labelled]]] = {
         language: [corpus.training_split(data, language, name) for name in sets if name != "dmaste"]
         for language, sets in corpus.LABELLED.items()

@@ -1,7 +1,6 @@
 """Distils the topic teacher into a table of word vectors, which needs no network to use."""
 
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -61,13 +60,11 @@ def _chinese_words(data: Path) -> list[str]:
     )
 
 
-def _fitted(
-    counts: sparse.csr_array, start: Vectors, right: Vectors, weights: Sequence[float]
-) -> Vectors:
+def _fitted(counts: sparse.csr_array, start: Vectors, right: Vectors, weights: Vectors) -> Vectors:
     """Adam on the cosine between each phrase's summed entries and the teacher's vector."""
     vectors = start.copy()
     momentum, energy = np.zeros_like(start), np.zeros_like(start[:, :1])
-    weighted = sparse.csr_array(counts.T * np.asarray(weights))
+    weighted = sparse.csr_array(counts.T * weights)
     for step in range(_STEPS):
         sums = counts @ vectors
         directions = unit(sums)

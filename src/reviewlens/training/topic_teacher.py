@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -43,7 +43,8 @@ _PRODUCTS = {
 class Phrase(NamedTuple):
     text: str
     scheme: str = ""
-    """The set whose categories `subject` is one of. With none, `subject` is a feature to stay near."""
+    """The set whose categories `subject` is one of. With none, `subject` is a feature to
+    stay near."""
     subject: str = ""
 
 
@@ -61,7 +62,7 @@ class TopicTeacher(nn.Module):
         mask = torch.tensor([encoding.attention_mask for encoding in encodings])
         with mixed_precision():
             states = self.encoder(ids, attention_mask=mask).last_hidden_state.float()
-        return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)  # type: ignore[no-any-return]
+        return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
     def batches(self, texts: Sequence[str]) -> list[list[int]]:
         lengths = [len(self.tokenizer.encode(text.lower()).ids) for text in texts]
@@ -81,7 +82,8 @@ class TopicTeacher(nn.Module):
 
 
 def train_topic_teacher(data: Path, seed: int, left_out: Sequence[str] = ()) -> TopicTeacher:
-    """Phrases of one category are drawn together, while other features keep their pretrained place."""
+    """Phrases of one category are drawn together, while other features keep their
+    pretrained place."""
     chooser = random.Random(seed)
     torch.manual_seed(seed)
     teacher = TopicTeacher()
@@ -92,7 +94,7 @@ def train_topic_teacher(data: Path, seed: int, left_out: Sequence[str] = ()) -> 
     classes = sorted({(phrase.scheme, phrase.subject) for phrase in phrases if phrase.scheme})
     centres = nn.Parameter(_first_centres(teacher, classes, phrases))
     teacher.encoder.requires_grad_(False)
-    tuned = teacher.encoder.encoder.layer[-_TUNED_LAYERS:].requires_grad_()  # type: ignore[union-attr,index]
+    tuned: Any = teacher.encoder.encoder.layer[-_TUNED_LAYERS:].requires_grad_()  # type: ignore[union-attr,index]
     optimizer = torch.optim.AdamW(
         [
             {"params": tuned.parameters()},
@@ -109,7 +111,7 @@ def train_topic_teacher(data: Path, seed: int, left_out: Sequence[str] = ()) -> 
         batch = [phrases[index] for index in indices]
         vectors = functional.normalize(teacher.projection(teacher.pooled([p.text for p in batch])))
         loss = _loss(batch, vectors, functional.normalize(centres), classes, places)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(teacher.parameters(), 1.0)
         optimizer.step()
         schedule.step()
@@ -138,7 +140,7 @@ def _loss(
     # The sets' categories are coarse and disagree with each other, so they only pull gently.
     pulls = torch.tensor([2.0 if batch[row].scheme == _COMMON else 0.5 for row in classed])
     spread = (pulls * (1 - closeness[range(len(classed)), right])).sum()
-    return (3 * drift + 0.5 * confusion + spread) / len(batch)  # type: ignore[no-any-return]
+    return (3 * drift + 0.5 * confusion + spread) / len(batch)
 
 
 @torch.no_grad()
@@ -157,7 +159,7 @@ def _first_centres(
 ) -> Tensor:
     examples = [[phrase.text for phrase in phrases if phrase[1:] == key][:16] for key in classes]
     vectors = torch.from_numpy(teacher.embed([text for texts in examples for text in texts]))
-    parts = vectors.split([len(texts) for texts in examples])  # type: ignore[no-untyped-call]
+    parts = vectors.split([len(texts) for texts in examples])
     return functional.normalize(torch.stack([part.mean(0) for part in parts]))
 
 

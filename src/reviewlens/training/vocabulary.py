@@ -52,7 +52,7 @@ def pruned_vocabulary(
             )
         ]
     kept = encoder.get_input_embeddings().weight[rows]  # type: ignore[index]
-    encoder.set_input_embeddings(nn.Embedding.from_pretrained(kept))  # type: ignore[no-untyped-call]
+    encoder.set_input_embeddings(nn.Embedding.from_pretrained(kept))
     encoder.config.vocab_size = len(rows)
     return keeping(rows)
 

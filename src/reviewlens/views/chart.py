@@ -53,7 +53,7 @@ _NAMES = {"title": None, "labelColor": _INK, "labelFontSize": 12}
 
 
 def chart_of(
-    name: ChartName, database: Connection, selection: Selection, by: Period | None = None
+    database: Connection, selection: Selection, name: ChartName, by: Period | None = None
 ) -> Specification:
     if name not in get_args(ChartName):
         raise StudyError(f"There is no chart {name!r}. Use {', '.join(get_args(ChartName))}.")
@@ -91,7 +91,7 @@ def image_of(specification: Specification, form: str) -> bytes:
 def vega_script() -> str:
     import vl_convert
 
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
 
 
 def _ranked(field: str, rank: str, **more: Any) -> Specification:

@@ -1,4 +1,4 @@
-"""Tables as files. Reviewers' words stay text in each: never a formula, a link or an escape code."""
+"""Tables as files. Reviewers' words stay text: never a formula, a link or an escape code."""
 
 import json
 import re

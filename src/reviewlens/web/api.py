@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -103,7 +104,7 @@ def changes(study: TheStudy, view: Annotated[models.TrendView, Query()]) -> list
 @api.get("/charts/{name}", response_model=Row, responses=_media("png", "svg"))
 def chart(name: ChartName, study: TheStudy, view: Annotated[models.ChartView, Query()]) -> Response:
     """A Vega-Lite specification with its data, or an image of it."""
-    specification = study.ask(lambda *asked: chart_of(name, *asked, view.by), view.filters())
+    specification = study.ask(partial(chart_of, name=name, by=view.by), view.filters())
     content = (
         json_line(specification).encode()
         if view.format == "json"
@@ -117,7 +118,7 @@ def quotes(study: TheStudy, view: Annotated[models.EvidenceView, Query()]) -> Ro
     """How many opinions there are, and a page of them as marked sentences. The first page may
     instead be a few that differ from each other."""
     total, found = study.ask(
-        lambda *asked: evidence(*asked, view.offset, view.varied), view.filters()
+        partial(evidence, offset=view.offset, varied=view.varied), view.filters()
     )
     return {"total": total, "quotes": list(map(asdict, found))}
 
@@ -129,7 +130,7 @@ def correct(
 ) -> models.Done:
     """Takes effect at once, survives new data, and can be undone."""
     if isinstance(change, models.OpinionChange):
-        old, new = (label and label.model_dump() for label in (change.old, change.new))
+        old, new = (label.model_dump() if label else None for label in (change.old, change.new))
         return models.Done(done=study.correct(change.review_id, old, new))
     names, to = change.names, change.to or ""
     actions = {

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -35,7 +36,8 @@ class Network(Protocol):
     """The shipped ONNX graphs, or a PyTorch model in training."""
 
     def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        """Token states, and the chance of each span as (windows, kind, first token, extra tokens)."""
+        """Token states, and the chance of each span as (windows, kind, first token, extra
+        tokens)."""
 
     def judge(self, states: Floats, features: Ints, opinions: Ints, pairs: Ints) -> Judgements:
         """Spans are (first, last) over all the batch's tokens; pairs are (opinion, feature)."""
@@ -101,7 +103,7 @@ def find_candidates(
         places = offsets[tokens, [0, 1]]
         return [
             Spans(places[start:end], *(column[start:end] for column in columns))
-            for start, end in zip(bounds, bounds[1:], strict=False)
+            for start, end in pairwise(bounds)
         ]
 
     found, pair_start, opinion_start = [], 0, 0

@@ -45,11 +45,12 @@ class TextReader:
     def candidates(
         self, texts: Sequence[str], given: Sequence[Sequence[Span]] | None = None
     ) -> Iterator[tuple[Window, Candidates]]:
-        """For every window, in no order. `given` holds each text's features to judge in any case."""
+        """For every window, in no order. `given` holds each text's features to judge in
+        any case."""
         windows = cut_windows(texts, self.tokenizer, self.window)
         for indices in batches_of(windows):
             batch = [windows[index] for index in indices]
-            tokens = given and [_tokens(window, given[window.text_index]) for window in batch]
+            tokens = [_tokens(w, given[w.text_index]) for w in batch] if given else None
             yield from zip(batch, find_candidates(self.network, batch, tokens), strict=True)
 
     def read(self, texts: Sequence[str], known: KnownFeatures | None = None) -> list[list[Opinion]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +56,7 @@ def _windows_of(index: int, text: str, encoding: Encoding, size: int) -> list[Wi
     if len(ids) - 2 <= size:
         return [Window(index, ids, offsets, edges)]
     cuts = _cuts(text, offsets[1:-1, 0], edges[1:-1, 0], size)
-    rows = [np.r_[0, start + 1 : end + 1, -1] for start, end in zip(cuts, cuts[1:], strict=False)]
+    rows = [np.r_[0, start + 1 : end + 1, -1] for start, end in pairwise(cuts)]
     return [Window(index, ids[row], offsets[row], edges[row]) for row in rows]
 
 

@@ -41,7 +41,7 @@ def read_lexicon(path: Path) -> list[Entry]:
         files = sorted(
             file for file in path.glob("*.txt") if not file.name.lower().startswith("readme")
         )
-    entries = []
+    entries: list[Entry] = []
     for file in files:
         default = next((name for name in ORIENTATIONS if file.name.lower().startswith(name)), None)
         entries += parse_lexicon(text_lines(file), str(file), default)

@@ -189,7 +189,8 @@ class Parser:
         )
 
     def _take_known(self, place: int, end: int) -> bool:
-        """Whether these tokens are in one of the user's features, which is recorded at its start."""
+        """Whether these tokens are in one of the user's features, which is recorded at its
+        start."""
         features, start, stop = (
             self._sentences[-1].features,
             self._tokens[place][1],

@@ -87,7 +87,8 @@ def _described(words: OpinionWords) -> str:
 
 def _implicit(words: OpinionWords, mappings: Mapping[str, str]) -> Opinion:
     indicates = mappings.get(words.word)
-    explanation = f"{_described(words)}; no feature near{f', but it indicates {indicates!r}' if indicates else ''}"
+    explanation = f"{_described(words)}; no feature near"
+    explanation += f", but it indicates {indicates!r}" if indicates else ""
     context_word = words.word if words.depends_on_context else None
     notes = Notes(explanation, context_word, words.is_negated, indicates=indicates)
     return Opinion(
@@ -168,7 +169,8 @@ def _from_further_off(
             words_beside = sentences[other].opinions[-1 if other < number else 0]
             turn = -1 if sentences[max(number, other)].opens_with_but else 1
             if words_beside.sign and not words_beside.depends_on_context:
-                why = f"{'the opposite of' if turn < 0 else 'as'} the neighbouring sentence's {_described(words_beside)}"
+                relation = "the opposite of" if turn < 0 else "as"
+                why = f"{relation} the neighbouring sentence's {_described(words_beside)}"
                 return Opinion(
                     feature.span,
                     None,
