@@ -98,7 +98,9 @@ def test_an_unreadable_date_is_counted_and_its_review_kept():
     assert export.unreadable == {"date": 1}
 
 
-@pytest.mark.parametrize("cell", ["4", "4.0", "4,0", "4/5", "4.0 out of 5 stars", "★★★★☆", "4星"])
+@pytest.mark.parametrize(
+    "cell", ["4", "4.0", "4,0", "４", "4.00E+00", "4/5", "4.0 out of 5 stars", "★★★★☆", "4星"]
+)
 def test_spellings_of_a_rating(cell):
     assert parse_rating(cell)[0] == 4
 

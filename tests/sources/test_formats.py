@@ -55,6 +55,14 @@ def test_chinese_names_dates_and_encodings(write_csv, encoding):
     ]
 
 
+def test_odd_text_in_utf_8_is_not_taken_for_another_encoding():
+    texts = [*["A plain review of the café"] * 6, "榜肺彼扳" * 3]
+    Path("a.jsonl").write_text(
+        "\n".join(json.dumps({"text": t}, ensure_ascii=False) for t in texts), "utf-8"
+    )
+    assert [text for *_, text in read("a.jsonl")] == texts
+
+
 def test_a_title_and_empty_rows_are_passed_over(write_csv):
     path = write_csv("a.csv", ROWS)
     path.write_bytes(b"Customer reviews,,,\r\n,,,\r\n" + path.read_bytes() + b"\r\n,,,\r\n")
@@ -130,4 +138,4 @@ def test_bad_input_names_its_cause(name, content, message):
 def test_any_text_survives_csv(tmp_path_factory, texts):
     path = tmp_path_factory.mktemp("csv") / "a.csv"
     pl.DataFrame({"rating": 5, "text": texts}).write_csv(path)
-    assert [text for *_, text in read(path, encoding="utf-8")] == texts
+    assert [text for *_, text in read(path)] == texts

@@ -1,6 +1,7 @@
 """Dates in their usual spellings. Day and month order is decided once for a whole column."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Literal
@@ -26,7 +27,9 @@ _YEARS = range(1980, 2101)
 
 def date_orders(cells: Iterable[str]) -> set[DateOrder]:
     """The orders that a column could be in: two if it is ambiguous, none if it mixes them."""
-    dates = [match for cell in cells if (match := _YEAR_LAST.search(cell))]
+    dates = [
+        match for cell in cells if (match := _YEAR_LAST.search(unicodedata.normalize("NFKC", cell)))
+    ]
     orders: set[DateOrder] = {"day-first", "month-first"}
     if any(int(date[1]) > 12 >= int(date[3]) for date in dates):
         orders.remove("month-first")
@@ -44,7 +47,7 @@ def parse_date(cell: str, order: DateOrder) -> datetime | None:
         if _NUMBER.fullmatch(cell.strip()):
             moment: datetime | None = _numeric(float(cell))
         else:
-            moment = _written(cell[:200], order)
+            moment = _written(unicodedata.normalize("NFKC", cell[:200]), order)
     except (ValueError, OverflowError):
         return None
     return moment.replace(second=0, microsecond=0) if moment and moment.year in _YEARS else None

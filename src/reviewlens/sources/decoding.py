@@ -17,11 +17,13 @@ def check_size(label: str, size: int) -> None:
 def decoded(label: str, content: bytes, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
+    matches = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    # Bytes that are valid UTF-8 are UTF-8, however odd the text: the ranking may say otherwise.
+    ranked = [name for match in matches for name in match.could_be_from_charset]
     try:
-        guess = (
-            None if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-        )
-        return content.decode(encoding or (guess.encoding if guess else "utf-8")).lstrip("\ufeff")
+        return content.decode(
+            encoding or ("utf_8" if "utf_8" in ranked else [*ranked, "utf_8"][0])
+        ).lstrip("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise SourceError(
             f"Cannot read {label} as text: {error}. Save it as UTF-8, or give --encoding."

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -82,9 +83,9 @@ def _is_personal(entry: Entry) -> bool:
 
 
 def digest(parts: Iterable[str]) -> bytes:
-    """Spacing and line endings do not count: saving a file again changes them."""
+    """Spacing, line endings and the form of accents do not count: saving a file again changes them."""
     words = "\0".join(" ".join(part.split()) for part in parts)
-    return hashlib.blake2b(words.encode(), digest_size=12).digest()
+    return hashlib.blake2b(unicodedata.normalize("NFC", words).encode(), digest_size=12).digest()
 
 
 def _is_row_number(cells: Sequence[str]) -> bool:

@@ -1,9 +1,10 @@
 """Ratings as shops write them: 4, "4,5", "4/5", "5.0 out of 5 stars", "★★★★☆", "4星"."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-_NUMBER = r"\d{1,3}(?:[.,]\d+)?"
+_NUMBER = r"\d{1,3}(?:[.,]\d+)?(?:e\+?0\d?)?"
 _RATING = re.compile(
     rf"(?:rated |star ?)?(?P<value>{_NUMBER})\s*(?:stars?|星|颗星|分|%)?"
     rf"(?:\s*(?:/|out of|of|von|sur)\s*(?P<scale>{_NUMBER})\s*(?:stars?)?)?",
@@ -15,7 +16,7 @@ _SCALES = (5, 10, 100)
 
 def parse_rating(cell: str) -> tuple[float, float | None] | None:
     """The rating, and its scale if the cell states one."""
-    cell = cell.strip().replace("\ufe0f", "")
+    cell = unicodedata.normalize("NFKC", cell[:100]).strip().replace("\ufe0f", "")
     if _STARS.fullmatch(cell):
         return len(cell.rstrip("☆")), None
     if match := _RATING.fullmatch(cell):

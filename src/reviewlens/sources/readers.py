@@ -20,7 +20,7 @@ def _text_tables(
     label: str, path: PurePath, content: bytes, options: SourceOptions
 ) -> Iterator[Table]:
     text, suffix = decoded(label, content, options.encoding), path.suffix.lower()
-    if "\0" in text[:1000]:
+    if text.count("\0", 0, 1000) > 2 or text.startswith("%PDF"):
         raise SourceError(
             f"{label} is not text. Give a review export ({', '.join(READERS)}), or --encoding."
         )

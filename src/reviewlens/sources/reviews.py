@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from unicodedata import normalize
 
 from reviewlens.errors import SourceError
 from reviewlens.records import FIELDS, Field, Review
@@ -74,7 +75,9 @@ def export_of(table: Table, options: SourceOptions) -> Export:
         moment, rating = moments[at], ratings[at]
         review = Review(
             review_id=(cells.get("id", nothing)[at] or "").strip(),
-            product=" ".join((cells.get("product", nothing)[at] or fallback).split()),
+            product=" ".join(
+                normalize("NFC", cells.get("product", nothing)[at] or fallback).split()
+            ),
             date=moment.date().isoformat() if moment else None,
             rating=float(rating[0]) if rating else None,
             **{str(name): text for name, text in texts.items()},
