@@ -9,7 +9,8 @@ from reviewlens.cli.main import app
 
 INTRODUCTION = """# Commands
 
-Results go to standard output, and progress to standard error. The exit status is 2 for bad input, with
+Results go to standard output, and progress to standard error. The exit status is 2 for bad
+input, with
 a message that names the cause, and 1 if a source was read only in part.
 """
 

@@ -81,14 +81,14 @@ def test_products_are_renamed_and_merged_and_new_reviews_follow(study):
 
 
 def test_opinions_are_changed_deleted_and_added_for_good(study):
-    text = "The sound is great. The price is high. It came in a box."
+    text = "The sound is great. The price is high. I got it on Monday."
     reviewlens.analyze([{"review_id": "x", "text": text}], study=study.path)
     before = study.opinions(review_id="x")
     sound, price = before.to_dicts()
     study.correct("x", sound, sound | {"polarity": "negative", "aspect": "bass"})
     study.correct("x", old=price)
-    study.correct("x", new={"opinion": "came in a box", "polarity": "neutral", "aspect": "other"})
-    expected = [("great", "negative", "bass"), ("came in a box", "neutral", "other")]
+    study.correct("x", new={"opinion": "on Monday", "polarity": "neutral", "aspect": "other"})
+    expected = [("great", "negative", "bass"), ("on Monday", "neutral", "other")]
     for change in (
         study.regroup,
         lambda: study.reread(engine="rules"),

@@ -10,7 +10,7 @@ from pathlib import Path
 from reviewlens.aspects.context_polarity import learn_context, links_of
 from reviewlens.aspects.discovery import empty_grouping, learn
 from reviewlens.aspects.grouping import IN_OTHER, Grouping
-from reviewlens.aspects.mentions import mentions_of, phrase_of
+from reviewlens.aspects.mentions import mentions_of
 from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
 from reviewlens.aspects.placement import place
 from reviewlens.aspects.refinement import feature_counts, refined
@@ -23,6 +23,7 @@ from reviewlens.store import context, corrections, queries, readings
 from reviewlens.store import grouping as stored
 from reviewlens.store.database import Connection, reading, set_setting, setting, writing
 from reviewlens.text.languages import LANGUAGES
+from reviewlens.text.phrases import phrase_of
 
 _BATCH = 2000
 _SAMPLE_REVIEWS = 8000

@@ -46,6 +46,8 @@ class Notes(NamedTuple):
     """Other words of a Pros or Cons segment that could be its feature."""
     indicates: str | None = None
     """The feature that an implicit opinion's words are known to stand for."""
+    is_unsure: bool = False
+    """Whether its polarity should give way to a Pros or Cons heading."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,10 +13,11 @@ def on_circle(*degrees):
 POINTS = on_circle(0, 5, 42, 85, 90)
 WEIGHTS = np.float32([9, 9, 1, 9, 9])
 START = np.array([0, -1, -1, -1, 1])
+NO_BELIEFS = np.zeros((5, 5), dtype=np.float32)
 
 
 def clustered(*links):
-    beliefs = np.zeros((5, 5), dtype=np.float32)
+    beliefs = NO_BELIEFS.copy()
     for first, second, belief in links:
         beliefs[first, second] = beliefs[second, first] = belief
     return fc_kmeans(POINTS, WEIGHTS, START, beliefs).tolist()
@@ -51,10 +52,10 @@ def test_clustering_never_fails(links):
 
 def test_the_number_of_clusters_follows_the_data():
     free = np.full(5, -1)
-    assert first_clusters(POINTS, WEIGHTS, free, 0.9).tolist() == [0, 0, 1, 2, 2]
-    assert first_clusters(POINTS, WEIGHTS, free, 0.7).tolist() == [0, 0, 0, 1, 1]
+    assert first_clusters(POINTS, WEIGHTS, free, 0.9, NO_BELIEFS).tolist() == [0, 0, 1, 2, 2]
+    assert first_clusters(POINTS, WEIGHTS, free, 0.7, NO_BELIEFS).tolist() == [0, 0, 0, 1, 1]
 
 
 def test_known_clusters_stay_apart():
     fixed = np.array([1, 0, -1, -1, -1])
-    assert first_clusters(POINTS, WEIGHTS, fixed, 0.9).tolist() == [1, 0, 2, 3, 3]
+    assert first_clusters(POINTS, WEIGHTS, fixed, 0.9, NO_BELIEFS).tolist() == [1, 0, 2, 3, 3]

@@ -137,7 +137,7 @@ def test_every_method_can_be_chosen(study, settings):
     ("scoring", "feature"), [("left-first", "screen"), ("right-first", "battery")]
 )
 def test_adjacency_takes_the_feature_on_one_side(scoring, feature):
-    study = study_of("Great screen, I am very happy, great battery.")
+    study = study_of("Great screen, I am very happy, great battery.", engine="rules")
     study.regroup(scoring=scoring)
     assert aspect_of(study, "happy") == aspect_of(study, feature)
 

@@ -39,3 +39,6 @@ class TestProsAndCons:
     )
     def test_sections_inside_a_text(self, engine, text, good, bad):
         assert read(engine, text=text) == [(good, "positive"), (bad, "negative")]
+
+    def test_the_last_section_ends_with_its_paragraph(self, engine):
+        assert read(engine, text="Cons: battery\n\nThe shop, the town") == [("battery", "negative")]

@@ -6,12 +6,12 @@ from typing import Any
 import polars as pl
 
 from reviewlens.analysis.tables import frame_of
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.extraction.rows import sentence_of
 from reviewlens.records import POLARITY_OF_SIGN, Opinion, Span
 from reviewlens.store import aspect_queries, queries
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import Selection
+from reviewlens.text.phrases import phrase_of
 
 _SHOWN_FEATURES, _OUTLINED_FEATURES = 8, 40
 

@@ -9,13 +9,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypedDict
 
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, POLARITIES, Polarity
 from reviewlens.store import corrections, queries
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import Selection
 from reviewlens.store.sources import source_rows
+from reviewlens.text.phrases import phrase_of
 
 Names = str | Sequence[str] | None
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from reviewlens.aspects.mentions import gist_of, phrase_of
 from reviewlens.extraction.rows import explanation_of, opinion_row
 from reviewlens.records import FIELDS, OTHER, POLARITIES
 from reviewlens.store import counts, queries
@@ -16,6 +15,7 @@ from reviewlens.store import sources as stored_sources
 from reviewlens.store.counts import Count
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import ALL_ROWS, Page, Selection, ShownOpinion
+from reviewlens.text.phrases import gist_of, phrase_of
 
 Schema = Mapping[str, type]
 

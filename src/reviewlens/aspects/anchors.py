@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.text.phrases import phrase_of
 
 
 def embed_texts(texts: list[str]) -> Vectors:

@@ -4,6 +4,7 @@ With no beliefs it is K-means, and with beliefs of 1 it is COP-KMeans. Nothing i
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewlens.aspects.matrices import Indices, sums_by
 from reviewlens.aspects.topics import Vectors, unit
@@ -82,21 +83,26 @@ def _blocks(beliefs: Vectors) -> Indices:
     return np.unique(blocks, return_inverse=True)[1]
 
 
+def _between(groups: Indices, count: int, pairs: NDArray[np.generic]) -> Vectors:
+    """Sums over pairs of points, for each pair of groups."""
+    return sums_by(groups, count, sums_by(groups, count, pairs.astype(np.float32)).T)
+
+
 def _pulls(beliefs: Vectors, blocks: Indices, size: int) -> Vectors:
     """What a block gains by joining another. Its flexible links share one fixed cost of
     breaking."""
     forbidden = beliefs <= -CERTAIN
-    flexible, apart = (
-        sums_by(blocks, size, sums_by(blocks, size, part.astype(np.float32)).T)
-        for part in (np.where(forbidden, 0, beliefs), forbidden)
-    )
+    flexible = _between(blocks, size, np.where(forbidden, 0, beliefs))
+    apart = _between(blocks, size, forbidden)
     np.fill_diagonal(flexible, 0)
     np.fill_diagonal(apart, 0)
     flexible /= np.maximum(np.abs(flexible).sum(axis=1, keepdims=True), 1)
     return _BREAKING_COST * flexible - _FORBIDDEN * np.sign(apart)
 
 
-def first_clusters(points: Vectors, weights: Vectors, fixed: Indices, similar: float) -> Indices:
+def first_clusters(
+    points: Vectors, weights: Vectors, fixed: Indices, similar: float, beliefs: Vectors
+) -> Indices:
     """Chooses how many clusters there are: joins the closest two while they are `similar`.
 
     fixed: (n,) clusters that are already known, -1 elsewhere. They keep their numbers and
@@ -108,6 +114,7 @@ def first_clusters(points: Vectors, weights: Vectors, fixed: Indices, similar: f
     mass = np.bincount(clusters, weights, size)
     means = sums_by(clusters, size, points * weights[:, None]) / np.maximum(mass, 1e-9)[:, None]
     closeness = means @ means.T
+    closeness[_between(clusters, size, beliefs <= -CERTAIN) > 0] = -np.inf
     closeness[:known, :known] = -np.inf
     np.fill_diagonal(closeness, -np.inf)
     while size > 1:

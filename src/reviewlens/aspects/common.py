@@ -12,6 +12,8 @@ class CommonAspect:
     """By language."""
     features: list[str]
     opinions: list[str]
+    within: list[str]
+    """Broader aspects that take it in, the likeliest first."""
 
 
 @cache
@@ -20,6 +22,9 @@ def common_aspects() -> list[CommonAspect]:
     source = resources.files(__package__) / "data" / "common_aspects.toml"
     aspects = []
     for name, entry in tomllib.loads(source.read_text(encoding="utf-8")).items():
-        features, opinions = (entry.pop(kind).split(", ") for kind in ("features", "opinions"))
-        aspects.append(CommonAspect({"en": name, **entry}, features, list(filter(None, opinions))))
+        lists = [
+            [*filter(None, entry.pop(kind, "").split(", "))]
+            for kind in ("features", "opinions", "within")
+        ]
+        aspects.append(CommonAspect({"en": name, **entry}, *lists))
     return aspects

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.matrices import bags, tally
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.settings import AspectSettings
@@ -12,6 +13,7 @@ from reviewlens.aspects.topics import Vectors
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.wordnet import compatible_classes, senses_of
 
+_COMMON_BELIEF = 0.95
 _CLASS_BELIEF = 0.5
 _PARAGRAPH_BELIEF = 0.5
 
@@ -37,6 +39,9 @@ def beliefs(
         must = np.maximum(must, _PARAGRAPH_BELIEF * _paragraph_ties(terms, mentions))
     if settings.semantic_classes:
         cannot = _CLASS_BELIEF * _incompatible(terms.keys)
+    if settings.common_aspects:
+        common = np.array([common_features().get(key, 0) for key in terms.keys])
+        cannot[np.outer(common, common).astype(bool) & (common[:, None] != common)] = _COMMON_BELIEF
     stronger = np.where(must >= cannot, must, -cannot).astype(np.float32)
     np.fill_diagonal(stronger, 0)
     return stronger

@@ -14,22 +14,23 @@ from reviewlens.aspects.constraints import beliefs
 from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
-from reviewlens.aspects.mentions import Mention, Phrase, phrase_of, reader_topics
+from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.naming import name_of
-from reviewlens.aspects.placement import closeness_to, least_similarity, opinion_topics
+from reviewlens.aspects.placement import closeness_to, least_similarity
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms, terms_of
-from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.records import OTHER, OVERALL
+from reviewlens.text.phrases import Phrase, phrase_of
 
 _MOST_TERMS = 1000
 _FREQUENT_TERMS = 250
-_MOST_ASPECTS = 28
+_MOST_ASPECTS = 26
 _LATER_ASPECTS = 3
-_LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.004, 0.02
-_IMPLIES = 0.7
+_LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
+_IMPLIES = 0.8
 _OPINION_GROUP = 0.7
 _EXAMPLES = 6
 _FIRST = IN_OTHER + 1
@@ -62,7 +63,7 @@ def learn(
         for k, flag in zip(named.keys, flags, strict=True)
         if settled.get(k, not flag) == IN_OVERALL
     }
-    subjects = _subjects(mentions, dropped, settings)
+    subjects = _subjects(mentions, dropped)
     features = terms_of(mentions, subjects, in_context, _MOST_TERMS)
     opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
     fixed = _known_places(features, known, settled, settings)
@@ -77,12 +78,10 @@ def learn(
     return Grouping(aspects, ties, known.is_closed)
 
 
-def _subjects(
-    mentions: list[Mention], dropped: set[str], settings: AspectSettings
-) -> list[Phrase | None]:
+def _subjects(mentions: list[Mention], dropped: set[str]) -> list[Phrase | None]:
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
-    closeness = opinion_topics(mentions, settings) @ anchors().T
+    closeness = topic_words().embed(mention.opinion.words for mention in mentions) @ anchors().T
     implied = np.where(closeness.max(axis=1) >= _IMPLIES, closeness.argmax(axis=1), 0).tolist()
     subjects = []
     for mention, common in zip(mentions, implied, strict=True):
@@ -143,7 +142,13 @@ def _side(
     weights = np.sqrt(terms.reviews).astype(np.float32)
     frequent = np.flatnonzero((np.arange(len(terms)) < _FREQUENT_TERMS) | (fixed >= 0))
     start = np.full(len(terms), -1)
-    start[frequent] = first_clusters(content[frequent], weights[frequent], fixed[frequent], similar)
+    start[frequent] = first_clusters(
+        content[frequent],
+        weights[frequent],
+        fixed[frequent],
+        similar,
+        believed[np.ix_(frequent, frequent)],
+    )
     return Side(content, weights, start, believed, frequent)
 
 

@@ -3,45 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
+from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.topics import Vectors, unit
 from reviewlens.records import TOPIC_SIZE, Opinion, Reading, Review, Span
-from reviewlens.text.languages import LANGUAGES, language_of_name
+from reviewlens.text.phrases import Phrase, gist_of, phrase_of
 from reviewlens.text.sentences import clause_ends, sentence_ends
 
 _REACH = 120
 """Characters of context on either side, so that a text with no punctuation costs no more."""
-
-
-class Phrase(NamedTuple):
-    key: str
-    words: tuple[str, ...]
-    language: str
-
-    @property
-    def text(self) -> str:
-        return LANGUAGES[self.language].joiner.join(self.words)
-
-
-@lru_cache(maxsize=200_000)
-def phrase_of(text: str, language: str | None = None) -> Phrase:
-    """The key is empty for a phrase of stop words, such as "it"."""
-    reader = LANGUAGES[language] if language else language_of_name(text)
-    words = reader.term_words(text)
-    return Phrase(reader.key(words), tuple(words), reader.code)
-
-
-@lru_cache(maxsize=200_000)
-def gist_of(phrase: Phrase) -> Phrase:
-    """Without its circumstances: "stopped working" for "stopped working after a week"."""
-    language = LANGUAGES[phrase.language]
-    cuts = (at for at, word in enumerate(phrase.words) if at and word in language.circumstances)
-    words = phrase.words[: next(cuts, None)]
-    return Phrase(language.key(words), words, phrase.language)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,8 +68,15 @@ def _in_text(
     paragraphs = [end for end in sentences if text[end - 1 : end] == "\n"]
     for opinion in opinions:
         focus = opinion.feature or opinion.extent
-        indicated = (opinion.notes and opinion.notes.indicates) or ""
-        sentence = _around(sentences, focus)
+        sentence, clause = _around(sentences, focus), _around(clauses, opinion.words or focus)
+        feature = phrase_of(opinion.feature.of(text) if opinion.feature else "", language)
+        if opinion.feature is None:
+            indicated = opinion.notes and opinion.notes.indicates
+            feature = (
+                phrase_of(indicated)
+                if indicated
+                else _known_before(text[clause.start : focus.start], language)
+            )
         paragraph = bisect_right(paragraphs, focus.start)
         yield Mention(
             review=review,
@@ -105,16 +84,23 @@ def _in_text(
             sentence=numbers.setdefault(
                 (review, field, bisect_right(sentences, focus.start)), len(numbers)
             ),
-            feature=phrase_of(opinion.feature.of(text) if opinion.feature else indicated, language),
+            feature=feature,
             is_named=opinion.feature is not None,
             opinion=phrase_of(opinion.words.of(text) if opinion.words else "", language),
             start=focus.start,
             before=text[sentence.start : focus.start],
             quote=focus.of(text),
             after=text[focus.end : sentence.end],
-            clause=_around(clauses, opinion.words or focus).of(text),
+            clause=clause.of(text),
             topic=opinion.topic,
         )
+
+
+def _known_before(before: str, language: str) -> Phrase:
+    """A well-known feature straight before opinion words that were read as implicit. Labelled sets
+    often pass over the commonest, such as the 质量 of 质量很好, and so the reader does."""
+    last = phrase_of("".join(phrase_of(before[-20:], language).words[-1:]), language)
+    return last if common_features().get(last.key) else phrase_of("", language)
 
 
 def _around(bounds: list[int], span: Span) -> Span:

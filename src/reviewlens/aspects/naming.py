@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.mentions import Phrase, phrase_of
+from reviewlens.text.phrases import Phrase, phrase_of
 
 _USUAL_NAME_SHARE = 0.25
 

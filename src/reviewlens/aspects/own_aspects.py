@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from reviewlens.aspects.anchors import anchors, common_features, embed_texts
+from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.errors import SourceError
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.sources.decoding import text_lines
+from reviewlens.text.phrases import phrase_of
 
 OwnAspects = Mapping[str, Sequence[str]]
 """Example phrases by name."""
@@ -85,15 +86,50 @@ def format_aspects(own: OwnAspects) -> str:
 
 
 def grouping_of(own: OwnAspects) -> Grouping:
-    claimed: set[str] = set()
-    aspects = []
-    for name, phrases in own.items():
-        if name.casefold() not in _IN_EVERY_STUDY:
-            texts = [name, *_PARTS_OF_NAME.split(name), *phrases]
-            keys = {phrase_of(text).key for text in texts} - claimed - {""}
-            claimed |= keys
-            common = sorted({common_features()[key] for key in keys if key in common_features()})
-            aspects.append(
-                Aspect(name, np.vstack([embed_texts(texts), anchors()[common]]), sorted(keys))
+    """An aspect also takes in the common aspects that it names, and those within them."""
+    texts = {
+        name: [name, *_parts_of(name), *phrases]
+        for name, phrases in own.items()
+        if name.casefold() not in _IN_EVERY_STUDY
+    }
+    owners: dict[str, str] = {}
+    for kept in (slice(1), slice(None)):  # a name outranks another aspect's example
+        for name, phrases in texts.items():
+            for text in phrases[kept]:
+                owners.setdefault(phrase_of(text).key, name)
+    owners.pop("", None)
+    holders: dict[int, str] = {}
+    for key, name in owners.items():
+        if common := common_features().get(key):
+            holders.setdefault(common, name)
+    named = dict(holders)
+    for index, aspect in enumerate(common_aspects()):
+        keys = [phrase_of(broader).key for broader in aspect.within]
+        found = (owners.get(key) or named.get(common_features().get(key, 0)) for key in keys)
+        if index not in named and (holder := next(filter(None, found), None)):
+            holders[index] = holder
+    return empty_grouping(
+        [
+            Aspect(
+                name,
+                np.vstack(
+                    [
+                        embed_texts(phrases),
+                        anchors()[[at for at, own in holders.items() if own == name]],
+                    ]
+                ),
+                sorted(key for key, owner in owners.items() if owner == name),
             )
-    return empty_grouping(aspects)
+            for name, phrases in texts.items()
+        ]
+    )
+
+
+def _parts_of(name: str) -> list[str]:
+    """Those of "size/weight", and of "feel comfort" if it is no term of its own and each
+    word is."""
+    phrase = phrase_of(name)
+    is_list = phrase.key not in common_features() and all(
+        phrase_of(word).key in common_features() for word in phrase.words
+    )
+    return list(phrase.words) if is_list else _PARTS_OF_NAME.split(name)

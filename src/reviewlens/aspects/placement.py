@@ -6,11 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.matrices import Indices
-from reviewlens.aspects.mentions import Mention, phrase_of, reader_topics
+from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.text.phrases import phrase_of
 
 _NONE = -1
 _RARE_FEATURE_MARGIN = 0.1
@@ -62,6 +64,14 @@ def _by_feature(
     topics += settings.reader_weight * reader_topics([mentions[at] for at in rare])
     scores = closeness_to(unit(topics), grouping)
     named[rare] = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
+    if not grouping.is_closed:
+        # A well-known feature goes with its kin, and is not forced elsewhere if it has none here.
+        kin = {
+            common_features().get(key): at for key, at in reversed(known.items()) if at > IN_OTHER
+        }
+        for at in rare:
+            if common := common_features().get(mentions[at].feature.key):
+                named[at] = kin.get(common, IN_OTHER)
     return named
 
 

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from reviewlens.aspects.anchors import anchors, common_features
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.mentions import Mention, Phrase, phrase_of
+from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.terms import Terms
 from reviewlens.aspects.topics import topic_words
 from reviewlens.text.languages import LANGUAGES
+from reviewlens.text.phrases import Phrase, phrase_of
 
 Flags = NDArray[np.bool_]
 Shares = NDArray[np.float64]
@@ -21,6 +22,7 @@ _NEVER_PRUNED = ("price", "quality", "customer service", "delivery")
 _NEAR = 0.75
 _LEAST_BOUNDARY_DEPENDENCY = 0.1
 _POINTED_AT, _POINTED_AT_IF_COMMON = 0.08, 0.25
+_LEADING_FEATURES = 8
 _NAMED = 0.35
 
 
@@ -44,7 +46,7 @@ def pruned(
     kept = [index for index, a in enumerate(common_aspects()) if a.names["en"] in _NEVER_PRUNED]
     is_kept = np.isin(common, kept) | np.array([key in protected for key in features.keys], bool)
     is_pruned = (
-        _is_the_product(features, mentions, products, is_common, is_kept)
+        _is_the_product(features, mentions, products, is_common, is_kept, is_vague)
         | is_vague
         | (~is_specific & (is_weak | is_fragment))
         | (~is_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
@@ -76,6 +78,7 @@ def _is_the_product(
     products: Iterable[str],
     is_common: Flags,
     is_kept: Flags,
+    is_vague: Flags,
 ) -> Flags:
     """Nouns that follow "this" or stand in a product's name, their synonyms, and their
     compounds."""
@@ -87,7 +90,19 @@ def _is_the_product(
     is_product |= ~is_common & np.array(
         [in_names.issuperset(_stems(p)) for p in features.phrases], bool
     )
-    is_main = is_product & (features.reviews >= 0.05 * features.reviews[is_product].max(initial=0))
+    # Where reviewers never point at it, the product is the commonest noun that others point at.
+    usual = [
+        at
+        for at, key in enumerate(features.keys[:_LEADING_FEATURES])
+        if key in _product_nouns() and not is_common[at]
+    ]
+    if usual and features.reviews[usual[0]] >= features.reviews[is_product & ~is_vague].max(
+        initial=2
+    ):
+        is_product[usual[0]] = True
+    is_main = is_product & (
+        features.reviews >= 0.05 * features.reviews[is_product & ~is_vague].max(initial=0)
+    )
     is_main &= features.reviews > 1
     topics = topic_words().embed(phrase.words for phrase in features.phrases)
     is_product |= ~is_common & ((topics @ topics[is_main].T).max(axis=1, initial=0) >= 0.85)
@@ -138,3 +153,12 @@ def characteristic_power(features: Terms) -> Shares:
 def _general_shares() -> dict[str, float]:
     lines = (resources.files(__package__) / "data" / "general_features.tsv").read_text("utf-8")
     return {key: float(share) for key, share in (line.split("\t") for line in lines.splitlines())}
+
+
+@cache
+def _product_nouns() -> frozenset[str]:
+    return frozenset(
+        (resources.files(__package__) / "data" / "product_nouns.txt")
+        .read_text("utf-8")
+        .splitlines()
+    )

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from reviewlens.aspects.mentions import Phrase, phrase_of
 from reviewlens.aspects.settings import Refinement
 from reviewlens.records import Opinion, Reading, Review, Span
 from reviewlens.text.languages import LANGUAGES
+from reviewlens.text.phrases import Phrase, phrase_of
 
 
 def feature_counts(read: Iterable[tuple[Review, Reading]]) -> Counter[str]:

@@ -26,6 +26,8 @@ class AspectSettings:
     alpha: float = 0.9
     """Similarity is alpha * content + (1 - alpha) * links between features and opinion words."""
 
+    common_aspects: bool = True
+    """Whether well-known names of different aspects, such as sound and bass, cannot link."""
     shared_words: bool = True
     synonyms: bool = True
     semantic_classes: bool = False
@@ -41,9 +43,9 @@ class AspectSettings:
 
     scoring: Scoring = "combination"
     association_links: int = 200
-    association_weight: float = 0.3
+    association_weight: float = 0.15
     adjacency_weight: float = 0.1
-    sentence_weight: float = 0.3
+    sentence_weight: float = 0.15
 
     context: bool = True
     """Whether to learn the polarity of context words, such as "long", from the study."""

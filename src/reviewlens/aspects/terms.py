@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from reviewlens.aspects.matrices import Indices, indices_in, sums_by
-from reviewlens.aspects.mentions import Mention, Phrase
+from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.text.phrases import Phrase
 
 
 @dataclass(frozen=True, slots=True)

@@ -245,3 +245,6 @@ def main() -> None:
     except ReviewlensError as error:
         log.error("Error: %s", error)
         sys.exit(2)
+    except OSError as error:
+        log.error("Error: %s. Check that path, its permissions and its disk's free space.", error)
+        sys.exit(2)

@@ -6,13 +6,13 @@ import numpy as np
 
 from reviewlens.analysis.selection import aspect_named, products_named
 from reviewlens.aspects.grouping import Aspect
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, TOPIC_SIZE
 from reviewlens.store import corrections
 from reviewlens.store.corrections import Correction
 from reviewlens.store.database import Connection
 from reviewlens.store.grouping import add_aspect
+from reviewlens.text.phrases import phrase_of
 
 _LONGEST_NAME, _LONGEST_PRODUCT_NAME = 80, 300
 

@@ -91,25 +91,21 @@ def _with_topic(label: Opinion, reading: Reading) -> Opinion:
 
 
 def oposum(engine: Engine, data: Path, domain: str, split: str) -> AspectSet:
-    """Reviews are read whole, and a segment takes the aspect of its first opinion."""
+    """Each segment is read alone, and takes the aspect of its first opinion."""
     path = data / "en" / "oposum" / f"{domain}-{split.replace('test', 'tst')}.asp"
-    header, *blocks = path.read_text(encoding="utf-8").strip().split("\n\n")
+    header, *lines = path.read_text(encoding="utf-8").split("\n")
     names = header.replace("_", " ").split("|")
-    reviews = [[line.split("\t") for line in block.split("\n") if "\t" in line] for block in blocks]
-    read = read_texts(engine, (" ".join(text for text, _ in segments) for segments in reviews))
-    right, cases, first = {}, 0, 0
-    for segments, (_, reading) in zip(reviews, read, strict=True):
-        starts = [(opinion.words or opinion.extent).start for _, opinion in reading.opinions]
-        start = 0
-        for text, labels in segments:
-            aspects = [names[int(label)] for label in labels.split() if names[int(label)] != "None"]
-            inside = [at for at, place in enumerate(starts) if start <= place < start + len(text)]
-            if aspects and inside:
-                right[first + inside[0]] = aspects
-            cases += bool(aspects)
-            start += len(text) + 1
-        first += len(starts)
-    return AspectSet(mentions_of(read), right, [name for name in names if name != "None"], cases)
+    segments = [line.split("\t") for line in lines if "\t" in line]
+    aspects = [
+        [names[int(label)] for label in labels.split() if names[int(label)] != "None"]
+        for _, labels in segments
+    ]
+    mentions = mentions_of(read_texts(engine, (text for text, _ in segments)))
+    firsts = {mention.review: at for at, mention in reversed(list(enumerate(mentions)))}
+    right = {at: aspects[segment] for segment, at in sorted(firsts.items()) if aspects[segment]}
+    return AspectSet(
+        mentions, right, [name for name in names if name != "None"], sum(map(bool, aspects))
+    )
 
 
 def car_posts(engine: Engine, data: Path) -> AspectSet:

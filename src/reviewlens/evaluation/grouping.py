@@ -31,7 +31,7 @@ _CHANGES: list[dict[str, Any]] = [
     {"topic_weight": 0.0, "embedded_context_weight": 1.0},
     *(
         {name: flag}
-        for name in ("shared_words", "synonyms", "semantic_classes", "paragraphs")
+        for name in ("common_aspects", "shared_words", "synonyms", "semantic_classes", "paragraphs")
         for flag in (False, True)
     ),
     {"association_weight": 0.0},

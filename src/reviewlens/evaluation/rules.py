@@ -6,7 +6,6 @@ from importlib import resources
 from pathlib import Path
 from typing import get_args
 
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.aspects.refinement import commonest
 from reviewlens.aspects.settings import Refinement
 from reviewlens.engines import EngineOptions
@@ -19,6 +18,7 @@ from reviewlens.extraction.rules.model import load_model
 from reviewlens.extraction.rules.patterns import Pattern, feature_of, units_of
 from reviewlens.records import Polarity, Span
 from reviewlens.text.english import ENGLISH, review_words
+from reviewlens.text.phrases import phrase_of
 
 _LEXICON_SIZES = (20, 60, 100, 200)
 _FILES: dict[str, Polarity] = {"Pros": "positive", "Cons": "negative"}

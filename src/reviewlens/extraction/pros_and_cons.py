@@ -14,7 +14,6 @@ from reviewlens.extraction.engine import Engine
 from reviewlens.records import Field, Notes, Opinion, Polarity, Span
 from reviewlens.text.language import Language
 
-_CLEAR = 0.6
 BARE_CONFIDENCE = 0.6
 _LONGEST_BARE_SEGMENT = 4
 _OF_FIELD: dict[Field, Polarity] = {"pros": "positive", "cons": "negative"}
@@ -29,6 +28,10 @@ _HEADING = re.compile(
     r"|【[^【】]{1,20}】",
     re.IGNORECASE,
 )
+_END_OF_SECTION = re.compile(
+    r"\n\s?\n|\b(?:overall|all in all|in short)\b|总的|总体|总之", re.IGNORECASE
+)
+_LONGEST_OPEN_SECTION = 300
 _MAY_HAVE_HEADING = re.compile("pro'?s|con'?s|tives|antages|[点足意]").search
 _SEGMENT = re.compile(
     r"(?:(?!\b(?:and|but)\b|\s-\s)[^,.;!?\n•*&，。；！？、])+|and|but", re.IGNORECASE
@@ -119,13 +122,17 @@ def _sections(field: Field, text: str) -> Iterator[tuple[Span, Polarity]]:
             named.get((heading.lastgroup or "")[:3], _OF_FIELD.get(field)),
         )
     if polarity:
-        yield Span(start, len(text)), polarity
+        # Nothing marks the end of a text's last section, and a verdict often follows it.
+        end = None if field in _OF_FIELD else _END_OF_SECTION.search(text, start + 2)
+        limit = len(text) if field in _OF_FIELD else min(len(text), start + _LONGEST_OPEN_SECTION)
+        yield Span(start, min(end.start(), limit) if end else limit), polarity
 
 
 def _under_heading(opinion: Opinion, polarity: Polarity) -> Opinion:
-    if opinion.words and opinion.polarity != "neutral" and opinion.confidence >= _CLEAR:
-        return opinion
     notes = opinion.notes or Notes()
+    is_unsure = notes.is_unsure or notes.context_word or not opinion.words
+    if not is_unsure and opinion.polarity != "neutral":
+        return opinion
     heading = f"{polarity} as it stands under {'Pros' if polarity == 'positive' else 'Cons'}"
     explanation = "; ".join(filter(None, [notes.explanation, heading]))
     return replace(

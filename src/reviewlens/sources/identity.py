@@ -83,7 +83,8 @@ def _is_personal(entry: Entry) -> bool:
 
 
 def digest(parts: Iterable[str]) -> bytes:
-    """Spacing, line endings and the form of accents do not count: saving a file again changes them."""
+    """Spacing, line endings and the form of accents do not count: saving a file again
+    changes them."""
     words = "\0".join(" ".join(part.split()) for part in parts)
     return hashlib.blake2b(unicodedata.normalize("NFC", words).encode(), digest_size=12).digest()
 

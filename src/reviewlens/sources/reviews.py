@@ -17,9 +17,10 @@ from reviewlens.sources.identity import Entry, Row, identified, product_in_name
 from reviewlens.sources.names import Role
 from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.ratings import parse_rating, scale_of
-from reviewlens.sources.table import Table, is_missing
+from reviewlens.sources.table import Table, cell_of, is_missing
 
 MAX_TEXT_LENGTH = 200_000
+_LONGEST_PRODUCT_NAME = 1000
 
 _PLACEHOLDER = re.compile(
     r"\s*(?:此用[户戶](?:没有|沒有|未).{0,6}评.{0,12}|.{0,12}系统默认好?评.{0,3}|评价方未及时做出评价.{0,12}"
@@ -64,7 +65,12 @@ def export_of(table: Table, options: SourceOptions) -> Export:
     moments = _moments(table, columns.get("date"), cells.get("date", nothing), options.date_order)
     rating_of = cache(parse_rating)
     ratings = [rating_of(cell) if cell else None for cell in cells.get("rating", nothing)]
-    fallback = options.product_name or product_in_name(table.name)
+    fallback = cell_of(options.product_name or product_in_name(table.name))
+    if any(len(name or "") > _LONGEST_PRODUCT_NAME for name in cells.get("product", ())):
+        raise SourceError(
+            f"{table.label}: {columns['product']!r} has a cell of over {_LONGEST_PRODUCT_NAME:,} "
+            "characters, too long to name a product. Give --product-column or --product-name."
+        )
     entries, skipped = [], {}
     for at, line in enumerate(table.lines):
         texts = _texts(table.label, line, {name: cells.get(name, nothing)[at] for name in FIELDS})
@@ -87,7 +93,7 @@ def export_of(table: Table, options: SourceOptions) -> Export:
     unreadable["date"] = sum(map(bool, cells.get("date", ()))) - sum(map(bool, moments))
     unreadable["rating"] = sum(map(bool, cells.get("rating", ()))) - sum(map(bool, ratings))
     return Export(
-        label=table.label,
+        label=cell_of(table.label),
         columns={role: name for role, name in columns.items() if role != "author"},
         product_from_name=None if "product" in columns or options.product_name else fallback,
         rating_scale=scale_of(filter(None, ratings)),

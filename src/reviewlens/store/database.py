@@ -55,6 +55,9 @@ def create_study(path: Path) -> None:
         )
         with replacing(path, overwrite=False) as partial:
             partial.write_bytes(database.serialize())
+            # SQLite would replay the log of a deleted study, left by a kill, into this one.
+            if not path.exists():
+                Path(f"{path.resolve()}-wal").unlink(missing_ok=True)
 
 
 @contextmanager

@@ -57,7 +57,18 @@ def review_words() -> dict[str, int]:
 
 @cache
 def _usual_tags() -> dict[str, str]:
-    return dict(zip(_word_list()[::3], _word_list()[2::3], strict=True))
+    tags = (tag.replace("name", "noun") for tag in _word_list()[2::3])
+    return dict(zip(_word_list()[::3], tags, strict=True))
+
+
+@cache
+def _names() -> frozenset[str]:
+    """Words that general reviews mostly capitalise: brands, shops, places."""
+    return frozenset(
+        word
+        for word, tag in zip(_word_list()[::3], _word_list()[2::3], strict=True)
+        if tag == "name"
+    )
 
 
 @cache
@@ -152,7 +163,9 @@ def _parts_of_speech(words: Sequence[str]) -> list[str]:
 
 
 def _looks_like_name(before: str, phrase: str) -> bool:
-    """Capitalised in the middle of a sentence whose other words are not."""
+    """A known name, or capitalised in the middle of a sentence whose other words are not."""
+    if _names().issuperset(phrase.lower().split()):
+        return True
     previous = before.split()[-2:]
     in_lower_case = len(previous) == 2 and all(w.isalpha() and w.islower() for w in previous)
     return in_lower_case and before.endswith(" ") and not phrase.islower()

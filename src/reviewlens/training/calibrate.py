@@ -16,6 +16,7 @@ from reviewlens.extraction.neural.onnx_network import OnnxNetwork
 from reviewlens.extraction.neural.reader import TextReader
 from reviewlens.records import Opinion, Span
 
+_FLAT = 0.003
 _CUT_OFFS = np.arange(0.2, 0.6, 0.01)
 
 
@@ -45,9 +46,9 @@ def calibrate(folder: Path, window: int, dev: Sequence[Labelled]) -> Manifest:
         * (kept & (right > 0)).sum(axis=1)
         / (kept.sum(axis=1) + sum(len(item.opinions) for item in dev))
     )
-    # F1 is nearly flat around its peak, so its noise is smoothed away first.
+    # F1 is nearly flat around its peak. The lowest cut-off on that flat loses the fewest opinions.
     smooth = np.convolve(np.pad(f1, 4, mode="edge"), np.ones(9), mode="valid")
-    cut_off = round(float(_CUT_OFFS[smooth.argmax()]), 2)
+    cut_off = round(float(_CUT_OFFS[np.argmax(smooth >= smooth.max() - _FLAT)]), 2)
     manifest = Manifest(folder.name, window, weights, cut_off, checksums_in(folder))
     manifest.save(folder)
     return manifest

@@ -25,6 +25,7 @@ from reviewlens.training.model import Reader, load_encoder
 from reviewlens.training.recipes import RECIPES, Learner
 from reviewlens.training.term_tables import (
     write_general_features,
+    write_product_nouns,
     write_wordnet_adjectives,
     write_wordnet_nouns,
 )
@@ -43,6 +44,7 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
     writers: dict[str, Callable[[Path], None]] = {
         "text/data/words_en.txt": lambda path: write_english_words(data, path),
         "aspects/data/general_features.tsv": lambda path: write_general_features(data, path),
+        "aspects/data/product_nouns.txt": lambda path: write_product_nouns(data, path),
         "aspects/data/topic_words.npz": lambda path: write_topic_table(
             _topic_teacher(data, output, seed), data, path
         ),

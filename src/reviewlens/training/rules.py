@@ -37,7 +37,9 @@ def rebuild_rules(data: Path, output: Path, code: str, own: Sequence[Labelled]) 
     lexicon, feature_words = learn_word_lists(
         [*labelled, *_model_labelled(data, code)], language, _CONTEXT_WORDS[code].split()
     )
-    mappings = mine_mappings(labelled, language, least_count=4)
+    settled = {words for words, orientation in lexicon if orientation in POLARITIES}
+    mined = mine_mappings(labelled, language, least_count=4)
+    mappings = {word: feature for word, feature in mined.items() if word in settled}
     RulesModel(lexicon, _patterns(labelled, language), feature_words, mappings).save(output / code)
 
 

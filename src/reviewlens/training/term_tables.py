@@ -8,12 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from reviewlens.aspects.mentions import phrase_of
 from reviewlens.aspects.topics import topic_words
 from reviewlens.evaluation import english_sets
 from reviewlens.evaluation.labelled import Labelled
+from reviewlens.text.languages import LANGUAGES
+from reviewlens.text.phrases import phrase_of
 from reviewlens.training import corpus
 
+_POINTED_AT = 0.06
 _TOP_LEVEL = "00001740"
 _LEAST_GENERAL_SHARE = 0.0002
 
@@ -45,6 +47,34 @@ def write_general_features(data: Path, path: Path) -> None:
             if share >= _LEAST_GENERAL_SHARE:
                 lines.append(f"{key}\t{share:.5f}\n")
     path.write_text("".join(lines), encoding="utf-8")
+
+
+def write_product_nouns(data: Path, path: Path) -> None:
+    """The nouns that often follow "this" or 这款 in general reviews."""
+    keys = set()
+    for code, language in LANGUAGES.items():
+        texts = [
+            item.text
+            for name in corpus.LABELLED[code]
+            for item in corpus.training_split(data, code, name)
+        ]
+        texts += [
+            text for name in corpus.EXPORTS[code] for text in corpus.export_texts(data, name)[:5000]
+        ]
+        uses, pointed = Counter[str](), Counter[str]()
+        for text in texts:
+            for word, start, _ in language.tokens(text):
+                uses[word] += 1
+                pointed[word] += bool(
+                    language.points_at_product.search(text[max(start - 8, 0) : start])
+                )
+        often = [
+            word for word, count in pointed.items() if count >= max(3, _POINTED_AT * uses[word])
+        ]
+        keys |= {
+            phrase_of(word).key for word in often if language.parts_of_speech([word]) == ["noun"]
+        }
+    path.write_text("".join(f"{key}\n" for key in sorted(keys - {""})), encoding="utf-8")
 
 
 def write_wordnet_nouns(data: Path, wordnet: Path, path: Path) -> None:

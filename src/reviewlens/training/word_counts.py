@@ -1,5 +1,6 @@
 """Learns which words English reviews use, slang and product words included, and their tags."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from reviewlens.training import corpus
 
 _LEAST_SLANG_COUNT = 4
 _TYPO_RATIO = 25
+_INSIDE_SENTENCE = re.compile(r"(?<=[a-z]{2} )[A-Za-z][a-z]+\b(?! [A-Z])")
 _TAGS = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb", "CD": "number"}
 
 
@@ -27,6 +29,7 @@ def write_english_words(data: Path, path: Path) -> None:
         known = sum(word in dictionary() for word in words)
         if len(words) >= 4:
             (in_english if known >= 0.75 * len(words) else elsewhere).update(words)
+    inside = Counter(word for text in texts for word in _INSIDE_SENTENCE.findall(text))
     speller = SymSpell(max_dictionary_edit_distance=1)
     lines = []
     for word, count in sorted(in_english.items(), key=lambda item: (-item[1], item[0])):
@@ -39,5 +42,7 @@ def write_english_words(data: Path, path: Path) -> None:
         if keep and count > elsewhere[word]:
             speller.create_dictionary_entry(word, count)
             tag = _TAGS.get(parser.find_tags([word])[0][1][:2], "other")
+            if inside[word.title()] >= max(3, 0.7 * inside[word]) and tag == "noun":
+                tag = "name"
             lines.append(f"{word} {count} {tag}\n")
     path.write_text("".join(lines), encoding="utf-8")

@@ -24,7 +24,7 @@ Specification = dict[str, Any]
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#4B4B4B", "#F0E442")
 """Okabe and Ito's, which readers with any common colour blindness can tell apart."""
 
-_BAR_ASPECTS, _TREND_ASPECTS, _HEAT_ASPECTS, _HEAT_PRODUCTS = 12, 6, 24, 40
+_BAR_ASPECTS, _TREND_ASPECTS, _HEAT_ASPECTS, _HEAT_PRODUCTS = 12, 6, 19, 40
 _FEW_REVIEWS = 10
 _INK, _FAINT, _PRAISE, _FAULT = "#1d2733", "#5b6775", "#0072B2", "#D55E00"
 _CONFIG = {
@@ -215,7 +215,7 @@ def _heatmap(compared: Comparison, products: Sequence[str]) -> Specification:
     return {
         "data": {"values": values},
         "transform": [{"calculate": "round(100 * datum.net_praise)", "as": "points"}],
-        "width": {"step": min(64, 800 // max(len(aspects), 1))},
+        "width": {"step": min(64, 720 // max(len(aspects), 1))},
         "height": {"step": 28},
         "encoding": {
             "x": _ranked(

@@ -21,7 +21,7 @@ from reviewlens.store.database import Connection
 from reviewlens.store.queries import Selection
 from reviewlens.views import chart
 
-# Together with the length of a quote, these keep the page under 10 MB at any study size.
+_MOST_BYTES = 9_500_000
 _MOST_PRODUCTS = 24
 _MOST_ASPECTS = 38
 _MOST_QUOTES = 4000
@@ -30,6 +30,11 @@ _MOST_QUOTES_PER_BAR = 10
 
 
 def report_page(database: Connection, selection: Selection, title: str) -> str:
+    page = _page(database, selection, title, _MOST_QUOTES_PER_BAR)
+    return page if len(page.encode()) < _MOST_BYTES else _page(database, selection, title, 1)
+
+
+def _page(database: Connection, selection: Selection, title: str, most_per_bar: int) -> str:
     compared = comparison(database, selection)
     products = list(compared.products)[:_MOST_PRODUCTS]
     aspects = compared.aspects_with_general(_MOST_ASPECTS)
@@ -40,9 +45,7 @@ def report_page(database: Connection, selection: Selection, title: str) -> str:
         for polarity in POLARITIES
     ]
     per_bar = max(
-        n
-        for n in range(1, _MOST_QUOTES_PER_BAR + 1)
-        if sum(min(n, size) for size in sizes) <= _MOST_QUOTES
+        n for n in range(1, most_per_bar + 1) if sum(min(n, size) for size in sizes) <= _MOST_QUOTES
     )
     shown = replace(
         selection, products=products, aspects={a: selection.polarities_of(a) for a in aspects}

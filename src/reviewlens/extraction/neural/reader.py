@@ -20,11 +20,13 @@ from reviewlens.extraction.neural.confidence import confidence_of
 from reviewlens.extraction.neural.model_folder import TOKENIZER, verified_manifest
 from reviewlens.extraction.neural.onnx_network import OnnxNetwork
 from reviewlens.extraction.neural.windows import Floats, Ints, Window, cut_windows
-from reviewlens.records import POLARITIES, Opinion, Span
+from reviewlens.records import POLARITIES, Notes, Opinion, Span
 from reviewlens.text.sentences import sentence_around, sentence_ends
 
 _LEAST_KNOWN_LINK = 0.2
 _LEAST_JUDGED_MASS = 0.1
+_SURE_POLARITY = 0.95
+_UNSURE = Notes(is_unsure=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,7 @@ class TextReader:
             POLARITIES[choice.polarity],
             confidence_of(choice, self.calibration),
             topic_bytes(topic),
+            _UNSURE if choice.polarity_chance < _SURE_POLARITY else None,
         )
 
 

@@ -48,7 +48,7 @@ export async function trends(study) {
   const periods = [["", "Period: automatic"], ...["day", "week", "month", "quarter"].map((by) => [by, `By ${by}`])];
   const by = select("by", periods, chosen, { id: "by", "aria-label": "Period", onchange: ({ target }) => go({ by: target.value }) });
   return [
-    card("What changed", "Changes that chance cannot explain.", [], rows.length ? table(["From", "Product", "Aspect", "Change"], rows) : h("p", {}, "Nothing has clearly changed.")),
+    card("What changed", "Changes that chance cannot explain.", [], rows.length ? h("div", { class: "changes" }, table(["From", "Product", "Aspect", "Change"], rows)) : h("p", {}, "Nothing has clearly changed.")),
     card("Over time", "Shares of each period's reviews. A ringed point is a real change. Periods with only a handful of reviews are left out.", [by, downloads(parameters, "trends", "trends")], lines),
   ];
 }

@@ -22,6 +22,7 @@ const VIEWS = {
 let study = null;
 let drawn = new Map();
 let opener = null;
+let isTyping = false; // words typed while an answer is on its way must outlast its drawing
 
 // Draws a part again only if what it shows has changed. A slow answer never replaces a newer one.
 async function draw(element, key, content, beside) {
@@ -31,10 +32,12 @@ async function draw(element, key, content, beside) {
   element.setAttribute("aria-busy", "true");
   const children = await Promise.resolve().then(content).catch((error) => [problem(error), beside?.()]);
   if (drawn.get(element) !== turn) return;
-  const focused = element.contains(document.activeElement) && document.activeElement.id;
+  const focused = element.contains(document.activeElement) && document.activeElement;
   fill(element, children);
   element.setAttribute("aria-busy", "false");
-  if (focused) byId(focused)?.focus();
+  const successor = focused?.id && byId(focused.id);
+  if (successor) successor.focus();
+  if (successor && isTyping) successor.value = focused.value;
 }
 
 function drawDrawer(narrowing) {
@@ -56,6 +59,7 @@ function drawReview(id) {
 }
 
 function render() {
+  isTyping = false;
   const parameters = current();
   const name = !study ? "upload" : Object.hasOwn(VIEWS, parameters.get("view")) ? parameters.get("view") : "overview";
   for (const tab of byId("tabs").children) {
@@ -109,6 +113,7 @@ async function load() {
   render();
 }
 
+addEventListener("input", ({ target }) => (isTyping = target.type === "search"));
 addEventListener("popstate", render);
 addEventListener("studychange", load);
 addEventListener("keydown", ({ key }) => {
