@@ -95,6 +95,17 @@ def test_a_saved_page_s_microdata():
     assert (review.text, export.rating_scale) == ("Crème & chrome", 10)
 
 
+def test_a_page_s_one_product_names_reviews_that_stand_apart_from_it():
+    review = {
+        "@type": "Review",
+        "reviewBody": "Good",
+        "itemReviewed": {"name": "Boil water in style!"},
+    }
+    items = [{"@type": "Product", "name": "Kettle"}, review, {"@type": "Product"}]
+    Path("a.html").write_text(f'<script type="application/ld+json">{json.dumps(items)}</script>')
+    assert reviewlens.analyze("a.html").reviews()["product"].to_list() == ["Kettle"]
+
+
 def test_a_site_file_selects_reviews():
     Path("a.html").write_text(
         '<h1>Mug</h1><li data-id="a7"><p>Great handle</p><i title="4/5"></i></li>'

@@ -139,6 +139,7 @@ def _records(blocks: list[Any]) -> list[Record]:
         for item, _ in items
         if "aggregateRating" in item or _type_of(item) == "Product"
     }
+    rated.discard("")
     about = {_word(review.get("itemReviewed"), "name") for review, _ in reviews}
     # On a page about one product, its own name is surer than what each review calls it.
     subject = rated.pop() if len(rated) == 1 and len(about) == 1 else ""
