@@ -59,6 +59,12 @@ def test_a_pruned_feature_s_opinion_goes_to_overall():
     assert study.opinions().height == 12
 
 
+def test_general_words_judge_a_well_known_feature_beside_them():
+    study = study_of("质量很好", "质量太差了", "It is great for the price.", "The price is low.")
+    assert study.summary(aspect="质量").select("positive", "negative").row(0) == (3, 3)
+    assert study.summary(aspect="price")["reviews"][0] == 6
+
+
 def test_a_known_feature_is_never_pruned():
     assert (
         aspect_of(study_of("This blender is great.", features=["blender"]), "blender") == "blender"

@@ -48,7 +48,7 @@ CASES = {
         ("物流很快 包装太差 价格实惠", "物流+ 包装- 价格+"),
     ],
     "typos": [("batery is terible but sound is awsome", "batery- sound+")],
-    "emoji": [("Sound 👍 battery 👎", "Sound+ battery-"), ("质量👍", "质量+")],
+    "emoji": [("Sound 👍 battery 👎", "Sound+ battery-"), ("屏幕👍", "屏幕+")],
     "markup": [
         ("<p>The <b>strap</b> isn&#39;t good.</p><br/>Lovely colour&hellip;", "strap- colour+"),
         ("做工很好&hellip;<br>物流太慢", "做工+ 物流-"),

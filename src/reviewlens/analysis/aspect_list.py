@@ -17,10 +17,13 @@ _SHOWN_FEATURES, _OUTLINED_FEATURES = 8, 40
 
 
 def features_by_aspect(database: Connection) -> dict[str, dict[str, int]]:
-    """With their reviews, the most judged first."""
+    """With their reviews, the most judged first. Each stands under its commonest aspect only."""
     features: dict[str, dict[str, int]] = defaultdict(dict)
+    listed = set()
     for aspect, typed, reviews in aspect_queries.feature_counts(database):
-        features[aspect].setdefault(phrase_of(typed).text, reviews)
+        if (phrase := phrase_of(typed)).key not in listed:
+            listed.add(phrase.key)
+            features[aspect][phrase.text] = reviews
     return features
 
 

@@ -48,6 +48,8 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     implied = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
     if settings.scoring == "association":
         return implied
+    general = np.flatnonzero((implied == IN_OVERALL) & ~is_named)
+    implied[general] = _in_clause(mentions, general.tolist(), grouping)
     # "Great zipper" praises something particular, even if it has no aspect of its own.
     implied[(named == IN_OTHER) & (implied == IN_OVERALL)] = IN_OTHER
     return np.where(is_named, named, implied)
@@ -66,13 +68,37 @@ def _by_feature(
     named[rare] = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
     if not grouping.is_closed:
         # A well-known feature goes with its kin, and is not forced elsewhere if it has none here.
-        kin = {
-            common_features().get(key): at for key, at in reversed(known.items()) if at > IN_OTHER
-        }
+        kin = _kin(grouping)
         for at in rare:
             if common := common_features().get(mentions[at].feature.key):
                 named[at] = kin.get(common, IN_OTHER)
     return named
+
+
+def _kin(grouping: Grouping) -> dict[int | None, int]:
+    """The first aspect that has a feature of each common aspect."""
+    return {
+        common_features()[key]: at
+        for at, aspect in reversed(list(enumerate(grouping.aspects)))
+        for key in aspect.features
+        if at > IN_OTHER and common_features().get(key)
+    }
+
+
+def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Grouping) -> list[int]:
+    """General words judge a well-known feature of their clause that nothing else judges, as in
+    "great for the price". With none, they judge the product."""
+    kin, judged = _kin(grouping), {(m.sentence, word) for m in mentions for word in m.feature.words}
+    aspects = []
+    for mention in map(mentions.__getitem__, general):
+        free = (
+            w
+            for w in phrase_of(mention.clause, mention.language).words
+            if (mention.sentence, w) not in judged
+        )
+        found = (kin.get(common_features().get(phrase_of(word).key)) for word in free)
+        aspects.append(next(filter(None, found), IN_OVERALL))
+    return aspects
 
 
 def closeness_to(topics: Vectors, grouping: Grouping) -> Vectors:

@@ -38,7 +38,10 @@ def pruned(
     closeness = topics @ anchors().T
     common = np.array([common_features().get(key, -1) for key in features.keys], dtype=np.int64)
     is_common = common > 0
-    is_specific = is_common | (closeness[:, 1:].max(axis=1) >= _NEAR)
+    ends_in_common = np.array(
+        [bool(common_features().get(_stems(p)[-1])) for p in features.phrases], bool
+    )
+    is_specific = is_common | ends_in_common | (closeness[:, 1:].max(axis=1) >= _NEAR)
     is_vague = (common == 0) | (~is_specific & (closeness[:, 0] >= _NEAR))
     is_weak = characteristic_power(features) <= least_power
     is_fragment = boundary_dependency(features, mentions) < _LEAST_BOUNDARY_DEPENDENCY
@@ -49,7 +52,7 @@ def pruned(
         _is_the_product(features, mentions, products, is_common, is_kept, is_vague)
         | is_vague
         | (~is_specific & (is_weak | is_fragment))
-        | (~is_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
+        | (~is_common & ~ends_in_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
     )
     return is_pruned & ~is_kept
 

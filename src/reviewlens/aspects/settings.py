@@ -19,7 +19,7 @@ class AspectSettings:
     topic_weight: float = 1.0
     pmi_weight: float = 0.0
     embedded_context_weight: float = 0.0
-    reader_weight: float = 0.0
+    reader_weight: float = 0.5
     """Within a topic vector: what the reader made of the words in context, against the
     words alone."""
 
@@ -36,7 +36,7 @@ class AspectSettings:
     least_power: float = 0.0
     """A term is pruned unless its share of the study exceeds its share of general reviews
     by this."""
-    same_aspect: float = 0.62
+    same_aspect: float = 0.55
     """Groups of terms at least this similar are one aspect."""
     least_similarity: float = 0.5
     """An opinion no closer than this to any aspect goes to `other`."""

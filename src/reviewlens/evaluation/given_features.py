@@ -9,10 +9,16 @@ from reviewlens.evaluation import english_sets
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.evaluation.scoring import Score
 from reviewlens.extracting import extract
+from reviewlens.progress import Progress
 from reviewlens.records import SIGNS, Span
 from reviewlens.study import analyze
 
 Products = list[list[Labelled]]
+
+
+class _Quiet(Progress):
+    def note(self, message: str) -> None:
+        """The columns are our own, and need no report."""
 
 
 def given_feature_sets(data: Path, split: str) -> dict[str, Products]:
@@ -54,9 +60,13 @@ def _found(
 ) -> dict[str, list[tuple[Span, float]]]:
     reviews = [{"review_id": f"r{number}", "text": item.text} for number, item in enumerate(items)]
     if as_study:
-        rows = analyze(reviews, **options).opinions().to_dicts()
+        rows = analyze(reviews, progress=_Quiet(), **options).opinions().to_dicts()
     else:
-        rows = [row for line in extract(reviews, **options) for row in line["opinions"]]
+        rows = [
+            row
+            for line in extract(reviews, progress=_Quiet(), **options)
+            for row in line["opinions"]
+        ]
     found = defaultdict(list)
     for row in rows:
         if row["feature"]:

@@ -37,7 +37,7 @@ def in_groups(
 
 
 def roughened(item: Labelled, chooser: random.Random) -> Labelled:
-    """One text in three gets one kind of roughness."""
+    """Two texts in five get one kind of roughness."""
     text, draw = item.text, chooser.random()
     if draw < 0.10:
         recased = text.lower() if draw < 0.08 else text.upper()
@@ -48,9 +48,9 @@ def roughened(item: Labelled, chooser: random.Random) -> Labelled:
         return _without(item, {match.start() for match in _PUNCTUATION.finditer(text)})
     if draw < 0.28:
         return _without(item, {match.start() for match in _SPACE_AFTER_STOP.finditer(text)})
-    if draw < 0.33:
+    if draw < 0.40:
         letters = _INNER_LETTER.finditer(text)
-        return _without(item, {match.start() for match in letters if chooser.random() < 0.06})
+        return _without(item, {match.start() for match in letters if chooser.random() < 0.1})
     return item
 
 

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import torch
@@ -129,8 +130,9 @@ def _pretrained(learner: Learner, seed: int) -> tuple[Reader, Tokenizer]:
 
 
 def _stages(learner: Learner, curriculum: Curriculum, seed: int) -> list[list[list[Example]]]:
+    seeds = count(seed)
     return [
-        [curriculum.examples(epoch, seed + number) for number, epoch in enumerate(stage.epochs)]
+        [curriculum.examples(epoch, next(seeds)) for epoch in stage.epochs]
         for stage in learner.stages
     ]
 

@@ -49,6 +49,9 @@ class Recipe:
     prunes_vocabulary: bool = False
 
 
+_FINISH = Stage((Epoch(0.5, 4000, taught=0.2),), Pace(8e-5, 0.92, 3e-4, batch_tokens=1000))
+"""A last short pass, rich in the kinds of writing that the teacher's texts seldom show."""
+
 RECIPES = {
     "en": Recipe(
         teacher=Learner(
@@ -67,6 +70,7 @@ RECIPES = {
                     (*(Epoch(1, 1500, taught=1),) * 3, Epoch(1, 2500, taught=0.3)),
                     Pace(3.5e-4, 0.92, head_rate=1.5e-3, batch_tokens=1000),
                 ),
+                _FINISH,
             ),
             dropout=0.0,
         ),
@@ -107,6 +111,7 @@ RECIPES = {
                     (*(Epoch(1, 1500, taught=1),) * 3, Epoch(1, 2000, taught=0.3)),
                     Pace(3.5e-4, 0.92, head_rate=1.5e-3, batch_tokens=1000),
                 ),
+                _FINISH,
             ),
             dropout=0.0,
         ),
