@@ -81,6 +81,17 @@ def test_a_lexicon_adds_to_the_shipped_one_or_replaces_it():
     assert read(text, lexicon="words.txt", replace_lexicon=True) == "lid- pump+"
 
 
+def test_a_lexicon_s_entry_is_not_taken_for_a_word_spelt_like_it():
+    lexicon = {"phony": "negative", "a+": "positive"}
+    assert (
+        read("I have a phone. The seal is phony.", lexicon=lexicon, replace_lexicon=True) == "seal-"
+    )
+
+
+def test_a_misspelt_opinion_word_is_read():
+    assert read("The lid is terible.") == "lid-"
+
+
 def test_a_file_named_after_an_orientation_needs_only_words():
     Path("lists").mkdir()
     Path("lists/negative-words.txt").write_text("; a comment\nzorby\n")

@@ -16,7 +16,7 @@ from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
 from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.naming import name_of
-from reviewlens.aspects.placement import closeness_to, least_similarity
+from reviewlens.aspects.placement import FEATURE_MARGIN, closeness_to
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
@@ -106,7 +106,7 @@ def _known_places(
     features: Terms, known: Grouping, settled: dict[str, int], settings: AspectSettings
 ) -> Indices:
     """The known aspect that each feature is in or close to, or -1."""
-    least = least_similarity(known, settings) + 0.1 if known.is_closed else settings.same_aspect
+    least = settings.least_similarity + FEATURE_MARGIN if known.is_closed else settings.same_aspect
     closeness = closeness_to(features.topics, known)
     nearest = np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), -1)
     places = [settled.get(key, at) for key, at in zip(features.keys, nearest.tolist(), strict=True)]

@@ -15,8 +15,8 @@ from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.text.phrases import phrase_of
 
 _NONE = -1
-_RARE_FEATURE_MARGIN = 0.1
-_CLOSED_LIST_MARGIN = 0.2
+FEATURE_MARGIN = 0.1
+"""A feature takes all its opinions with it, so it must be closer to an aspect than one of them."""
 
 
 def opinion_topics(mentions: list[Mention], settings: AspectSettings) -> Vectors:
@@ -27,15 +27,10 @@ def opinion_topics(mentions: list[Mention], settings: AspectSettings) -> Vectors
     return unit(words + in_context + settings.sentence_weight * clauses)
 
 
-def least_similarity(grouping: Grouping, settings: AspectSettings) -> float:
-    """A user's own aspects are meant to cover the study, and each reaches further."""
-    return settings.least_similarity - _CLOSED_LIST_MARGIN * grouping.is_closed
-
-
 def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings) -> Indices:
     """Each mention's aspect, as an index into the grouping's."""
-    least = least_similarity(grouping, settings)
-    named = _by_feature(mentions, grouping, settings, least + _RARE_FEATURE_MARGIN)
+    least = settings.least_similarity
+    named = _by_feature(mentions, grouping, settings, least + FEATURE_MARGIN)
     is_named = named > IN_OTHER
     beside = _beside(mentions, named, left_first=settings.scoring != "right-first")
     if settings.scoring in ("left-first", "right-first"):

@@ -49,7 +49,7 @@ class AspectSettings:
 
     context: bool = True
     """Whether to learn the polarity of context words, such as "long", from the study."""
-    refinement: Refinement = "frequent-term"
+    refinement: Refinement = "none"
 
 
 def checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:

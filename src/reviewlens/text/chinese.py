@@ -108,6 +108,7 @@ CHINESE = Language(
     standard_script=_simplified,
     words=_words,
     tokens=_tokens,
+    repair=lambda word: word,
     stem=lambda word: word,
     stop_words=frozenset(_STOP_WORDS.split()),
     circumstances=frozenset(),

@@ -143,7 +143,7 @@ def _identifier() -> "LanguageIdentifier":
 
 
 def _tokens(text: str) -> list[Token]:
-    return [(repaired(match[0].lower()), *match.span()) for match in _TOKEN.finditer(text)]
+    return [(match[0].lower(), *match.span()) for match in _TOKEN.finditer(text)]
 
 
 def _parts_of_speech(words: Sequence[str]) -> list[str]:
@@ -178,6 +178,7 @@ ENGLISH = Language(
     standard_script=lambda text: text,
     words=lambda text: [repaired(word) for word in typed_words(text)],
     tokens=_tokens,
+    repair=repaired,
     stem=stem,
     stop_words=frozenset(_STOP_WORDS.split()),
     circumstances=frozenset("after within when while during since because till".split()),

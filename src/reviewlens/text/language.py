@@ -22,7 +22,8 @@ class Language:
     words: Callable[[str], list[str]]
     """A text's words, in lower case and standard script, with their spelling repaired."""
     tokens: Callable[[str], list[Token]]
-    """The same words with their places, and the punctuation between them."""
+    """Its words as they are spelt, with their places, and the punctuation between them."""
+    repair: Callable[[str], str]
     stem: Callable[[str], str]
     stop_words: frozenset[str]
     """Words that cannot start or end a term."""

@@ -17,7 +17,7 @@ from reviewlens.training.mining import mine_mappings, mine_patterns, short_segme
 
 # Words of measure, which are good for one feature and bad for another.
 _CONTEXT_WORDS = {
-    "en": """long longer short shorter small smaller big bigger large larger huge tiny high
+    "en": """long longer short shorter small smaller big bigger large larger huge tiny little high
         higher low lower light heavy thin thick loud quiet soft hard hot warm cold deep tight
         loose wide narrow fast quick quickly slow slowly strong bright dark""",
     "zh": "长 短 大 小 高 低 快 慢 多 少 轻 重 厚 薄 软 硬 深 浅 紧 松 强 弱 浓 淡 久 热",

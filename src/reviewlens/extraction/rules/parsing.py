@@ -70,7 +70,8 @@ class Parser:
     def __init__(self, vocabulary: Vocabulary, text: str, known: Sequence[Span]) -> None:
         self._vocabulary = vocabulary
         self._tokens: list[Token] = vocabulary.language.tokens(text)
-        self._words = [token[0] for token in self._tokens]
+        is_listed, repair = vocabulary.phrases.starts_with, vocabulary.language.repair
+        self._words = [word if is_listed(word) else repair(word) for word, _, _ in self._tokens]
         self._known, self._has_known = list(known[::-1]), bool(known)
         self._sentences = [Sentence()]
         self._clause = self._segment = self._sentence_start = 0

@@ -11,7 +11,10 @@ LONGEST_PHRASE = 8
 
 
 def words_of(phrase: str, language: Language) -> tuple[str, ...]:
-    return tuple(word for word, _, _ in language.tokens(language.plain(phrase).text))
+    """Empty for a phrase such as "a+", whose words alone would be another phrase."""
+    text = language.plain(phrase).text
+    words = tuple(word for word, _, _ in language.tokens(text))
+    return words if len("".join(words)) >= len("".join(text.replace("-", "").split())) else ()
 
 
 class PhraseTable(Generic[Value]):
@@ -22,6 +25,9 @@ class PhraseTable(Generic[Value]):
         for words in self.values:
             sizes.setdefault(words[0], set()).add(len(words))
         self._sizes = {first: sorted(own, reverse=True) for first, own in sizes.items()}
+
+    def starts_with(self, word: str) -> bool:
+        return word in self._sizes
 
     def at(self, words: Sequence[str], place: int) -> tuple[int, Value] | None:
         """The end and the value of the longest phrase that starts at `place`."""

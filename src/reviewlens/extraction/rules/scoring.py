@@ -13,6 +13,7 @@ from reviewlens.records import POLARITY_OF_SIGN, Notes, Opinion
 
 Tie = Literal["earlier", "later"]
 
+_NEARBY_SENTENCES = 3
 _OTHER_CLAUSE = 3
 """How many words further away another clause counts as."""
 _SURE, _UNSURE, _BORROWED = 0.7, 0.4, 0.3
@@ -101,9 +102,15 @@ def _implicit(words: OpinionWords, mappings: Mapping[str, str]) -> Opinion:
 
 
 def _scored(feature: Feature, own: Sequence[OpinionWords], sentence: Sentence) -> Opinion:
-    nearest = min(own, key=lambda words: (words.depends_on_context, feature.distance(words)))
-    if nearest.depends_on_context or feature.span.overlaps(nearest.span) or not nearest.sign:
-        why = "; the feature is its own opinion word" * feature.span.overlaps(nearest.span)
+    def is_itself(words: OpinionWords) -> bool:
+        return words.span.start <= feature.span.start and feature.span.end <= words.span.end
+
+    nearest = min(
+        own,
+        key=lambda words: (not is_itself(words), words.depends_on_context, feature.distance(words)),
+    )
+    if nearest.depends_on_context or is_itself(nearest) or not nearest.sign:
+        why = "; the feature is its own opinion word" * is_itself(nearest)
         context_word = nearest.word if nearest.depends_on_context else None
         notes = Notes(_described(nearest) + why, context_word, nearest.is_negated)
         polarity = POLARITY_OF_SIGN[nearest.sign]
@@ -147,10 +154,10 @@ def _from_further_off(
     feature: Feature, sentences: Sequence[Sentence], number: int
 ) -> Opinion | None:
     """For a known feature with no opinion words of its own: its segment's, or the opposite of those
-    across a BUT, or else the neighbouring sentence's."""
+    across a BUT, or else the neighbouring sentences'."""
     sentence = sentences[number]
     inside = [words for words in sentence.opinions if words.segment == feature.segment]
-    across = [words for words in sentence.opinions if abs(words.segment - feature.segment) == 1]
+    across = [words for words in sentence.opinions if words.segment == feature.segment - 1]
     for opinions, turn, rule in ((inside, 1, ""), (across, -1, "the opposite, across BUT, of ")):
         score, explanation = _sum(feature, opinions)
         if sign := turn * _sign(score):
@@ -164,18 +171,16 @@ def _from_further_off(
             )
     if any(words.sign for words in inside):
         return _scored(feature, inside, sentence)
-    for other in (number - 1, number + 1):
-        if 0 <= other < len(sentences) and sentences[other].opinions:
-            words_beside = sentences[other].opinions[-1 if other < number else 0]
-            turn = -1 if sentences[max(number, other)].opens_with_but else 1
-            if words_beside.sign and not words_beside.depends_on_context:
-                relation = "the opposite of" if turn < 0 else "as"
-                why = f"{relation} the neighbouring sentence's {_described(words_beside)}"
-                return Opinion(
-                    feature.span,
-                    None,
-                    POLARITY_OF_SIGN[turn * words_beside.sign],
-                    _BORROWED,
-                    notes=Notes(why),
-                )
-    return None
+    # The sentences around it, the nearer the more. An opening BUT turns against those before.
+    score = sum(
+        words.sign / abs(other - number) * (-1 if other < number and sentence.opens_with_but else 1)
+        for other in range(
+            max(number - _NEARBY_SENTENCES, 0), min(number + _NEARBY_SENTENCES + 1, len(sentences))
+        )
+        if other != number
+        for words in sentences[other].opinions
+    )
+    if not _sign(score):
+        return None
+    notes = Notes(f"the opinion words of the sentences around it = {score:+.2f}")
+    return Opinion(feature.span, None, POLARITY_OF_SIGN[_sign(score)], _BORROWED, notes=notes)
