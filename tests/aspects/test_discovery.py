@@ -65,6 +65,11 @@ def test_general_words_judge_a_well_known_feature_beside_them():
     assert study.summary(aspect="price")["reviews"][0] == 6
 
 
+def test_a_word_that_only_shares_a_stem_with_a_feature_does_not_name_it():
+    study = study_of("The sound is great.", "Highly recommended", "I highly recommend it.")
+    assert study.summary(aspect="sound")["reviews"][0] == 3
+
+
 def test_a_known_feature_is_never_pruned():
     assert (
         aspect_of(study_of("This blender is great.", features=["blender"]), "blender") == "blender"

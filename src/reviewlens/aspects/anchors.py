@@ -30,3 +30,16 @@ def common_features() -> dict[str, int]:
         for index, aspect in reversed(list(enumerate(common_aspects())))
         for feature in (*aspect.features, *aspect.names.values())
     }
+
+
+@cache
+def _feature_spellings() -> frozenset[str]:
+    return frozenset(feature for aspect in common_aspects() for feature in aspect.features)
+
+
+def common_aspect_of_word(word: str) -> int | None:
+    """For a word that was not read as a feature, a shared stem is too little: "highly" does not
+    speak of the highs. It must be a well-known feature's own spelling, or its plural."""
+    if _feature_spellings().isdisjoint((word, word.removesuffix("s"))):
+        return None
+    return common_features().get(phrase_of(word).key)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewlens.aspects.anchors import common_features
+from reviewlens.aspects.anchors import common_aspect_of_word
 from reviewlens.aspects.topics import Vectors, unit
 from reviewlens.records import TOPIC_SIZE, Opinion, Reading, Review, Span
 from reviewlens.text.phrases import Phrase, gist_of, phrase_of
@@ -99,8 +99,8 @@ def _in_text(
 def _known_before(before: str, language: str) -> Phrase:
     """A well-known feature straight before opinion words that were read as implicit. Labelled sets
     often pass over the commonest, such as the 质量 of 质量很好, and so the reader does."""
-    last = phrase_of("".join(phrase_of(before[-20:], language).words[-1:]), language)
-    return last if common_features().get(last.key) else phrase_of("", language)
+    last = "".join(phrase_of(before[-20:], language).words[-1:])
+    return phrase_of(last if common_aspect_of_word(last) else "", language)
 
 
 def _around(bounds: list[int], span: Span) -> Span:

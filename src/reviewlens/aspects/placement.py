@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reviewlens.aspects.anchors import common_features
+from reviewlens.aspects.anchors import common_aspect_of_word, common_features
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.mentions import Mention, reader_topics
@@ -91,7 +91,7 @@ def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Groupi
             for w in phrase_of(mention.clause, mention.language).words
             if (mention.sentence, w) not in judged
         )
-        found = (kin.get(common_features().get(phrase_of(word).key)) for word in free)
+        found = (kin.get(common_aspect_of_word(word)) for word in free)
         aspects.append(next(filter(None, found), IN_OVERALL))
     return aspects
 

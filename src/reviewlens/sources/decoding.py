@@ -17,7 +17,7 @@ def check_size(label: str, size: int) -> None:
 def decoded(label: str, content: bytes, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
-    matches = [] if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
+    matches = () if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
     # Bytes that are valid UTF-8 are UTF-8, however odd the text: the ranking may say otherwise.
     ranked = [name for match in matches for name in match.could_be_from_charset]
     try:
