@@ -91,14 +91,12 @@ def test_row_order_does_not_matter(study, example_rows):
 def test_new_reviews_join_and_only_enough_of_them_make_a_new_aspect(study):
     before = study.opinions()
     names = set(before["aspect"]) | {"other"}
-    reviewlens.analyze(["The packaging is flimsy.", "Brilliant battery."], study=study.path)
+    reviewlens.analyze(["The warranty is poor.", "Brilliant battery."], study=study.path)
     assert set(study.summary()["aspect"]) <= names
     reviewlens.analyze(
-        [f"The packaging was awful on order {n}." for n in range(12)], study=study.path
+        [f"The warranty was awful on order {n}." for n in range(12)], study=study.path
     )
-    assert (
-        set(study.summary()["aspect"]) - names == {"packaging"} == {aspect_of(study, "packaging")}
-    )
+    assert set(study.summary()["aspect"]) - names == {"warranty"} == {aspect_of(study, "warranty")}
     kept = before["aspect"] != "other"
     assert study.opinions().head(before.height).filter(kept).equals(before.filter(kept))
 
@@ -136,12 +134,18 @@ def test_the_number_of_aspects_can_be_given(study):
     [
         {"alpha": 0.5, "semantic_classes": True, "paragraphs": True},
         {"pmi_weight": 0.3, "embedded_context_weight": 0.3},
-        {"scoring": "association"},
     ],
 )
 def test_every_method_can_be_chosen(study, settings):
     study.regroup(**settings)
     assert aspect_of(study, "battery life") != aspect_of(study, "price")
+
+
+def test_association_alone_goes_by_the_opinion_words(study):
+    study.regroup(scoring="association")
+    assert aspect_of(study, "too expensive") == "price"
+    fantastic = study.opinions().filter(opinion="fantastic", feature="Battery life")
+    assert set(fantastic["aspect"]) == {"overall"}
 
 
 @pytest.mark.parametrize(
