@@ -63,14 +63,14 @@ def _by_feature(
     named[rare] = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
     if not grouping.is_closed:
         # A well-known feature goes with its kin, and is not forced elsewhere if it has none here.
-        kin = _kin(grouping)
+        kin = kin_in(grouping)
         for at in rare:
             if common := common_features().get(mentions[at].feature.key):
                 named[at] = kin.get(common, IN_OTHER)
     return named
 
 
-def _kin(grouping: Grouping) -> dict[int | None, int]:
+def kin_in(grouping: Grouping) -> dict[int | None, int]:
     """The first aspect that has a feature of each common aspect."""
     return {
         common_features()[key]: at
@@ -83,7 +83,7 @@ def _kin(grouping: Grouping) -> dict[int | None, int]:
 def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Grouping) -> list[int]:
     """General words judge a well-known feature of their clause that nothing else judges, as in
     "great for the price". With none, they judge the product."""
-    kin, judged = _kin(grouping), {(m.sentence, word) for m in mentions for word in m.feature.words}
+    kin, judged = kin_in(grouping), {(m.sentence, word) for m in mentions for word in m.feature.words}
     aspects = []
     for mention in map(mentions.__getitem__, general):
         free = (

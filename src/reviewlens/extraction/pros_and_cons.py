@@ -64,6 +64,8 @@ def with_pros_and_cons(
     result, found, touched = [], defaultdict(list), set[int]()
     for opinion in opinions:
         spans = [span for span in (opinion.words, opinion.feature) if span]
+        if spans[0].start in in_heading:
+            continue
         for span in spans:
             touched.update(
                 range(bisect_right(starts, span.start) - 1, bisect_left(starts, span.end))
@@ -71,7 +73,7 @@ def with_pros_and_cons(
         place = bisect_right(starts, spans[0].start) - 1
         if place >= 0 and spans[0].start <= segments[place][0].end:
             found[place].append(opinion)
-        elif spans[0].start not in in_heading:
+        else:
             result.append(opinion)
     for place, (segment, polarity) in enumerate(segments):
         if found[place] or place not in touched:
