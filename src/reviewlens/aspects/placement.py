@@ -83,7 +83,8 @@ def kin_in(grouping: Grouping) -> dict[int | None, int]:
 def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Grouping) -> list[int]:
     """General words judge a well-known feature of their clause that nothing else judges, as in
     "great for the price". With none, they judge the product."""
-    kin, judged = kin_in(grouping), {(m.sentence, word) for m in mentions for word in m.feature.words}
+    kin = kin_in(grouping)
+    judged = {(m.sentence, word) for m in mentions for word in m.feature.words}
     aspects = []
     for mention in map(mentions.__getitem__, general):
         free = (
