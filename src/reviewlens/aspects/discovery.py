@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewlens.aspects.anchors import anchors, common_features
+from reviewlens.aspects.anchors import anchors
 from reviewlens.aspects.association import association_set
 from reviewlens.aspects.clustering import first_clusters, with_certain
 from reviewlens.aspects.common import common_aspects
@@ -16,7 +16,7 @@ from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
 from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.naming import name_of
-from reviewlens.aspects.placement import FEATURE_MARGIN, closeness_to, kin_in
+from reviewlens.aspects.placement import FEATURE_MARGIN, nearest_aspects
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
@@ -107,14 +107,7 @@ def _known_places(
 ) -> Indices:
     """The known aspect that each feature is in or close to, or -1."""
     least = settings.least_similarity + FEATURE_MARGIN if known.is_closed else settings.same_aspect
-    closeness = closeness_to(features.topics, known)
-    nearest = np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), -1)
-    if not known.is_closed:
-        # Or a kept "bass" would take in "sound", which a new study holds apart.
-        kin = kin_in(known)
-        for at, key in enumerate(features.keys):
-            if common := common_features().get(key):
-                nearest[at] = kin.get(common, -1)
+    nearest = nearest_aspects(features.keys, features.topics, known, least)
     places = [settled.get(key, at) for key, at in zip(features.keys, nearest.tolist(), strict=True)]
     return np.array([place if place >= _FIRST else -1 for place in places], dtype=np.int64)
 

@@ -35,7 +35,7 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     beside = _beside(mentions, named, left_first=settings.scoring != "right-first")
     if settings.scoring in ("left-first", "right-first"):
         return np.select([is_named, beside != _NONE], [named, beside], IN_OTHER)
-    scores = closeness_to(opinion_topics(mentions, settings), grouping)
+    scores = _closeness_to(opinion_topics(mentions, settings), grouping)
     scores += settings.association_weight * _associated(mentions, grouping)
     if settings.scoring == "combination":
         rows = np.flatnonzero(beside != _NONE)
@@ -59,18 +59,28 @@ def _by_feature(
     rare = [at for at in np.flatnonzero(named == _NONE) if mentions[at].feature.key]
     topics = topic_words().embed(mentions[at].feature.words for at in rare)
     topics += settings.reader_weight * reader_topics([mentions[at] for at in rare])
-    scores = closeness_to(unit(topics), grouping)
-    named[rare] = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
-    if not grouping.is_closed:
-        # A well-known feature goes with its kin, and is not forced elsewhere if it has none here.
-        kin = kin_in(grouping)
-        for at in rare:
-            if common := common_features().get(mentions[at].feature.key):
-                named[at] = kin.get(common, IN_OTHER)
+    keys = [mentions[at].feature.key for at in rare]
+    named[rare] = nearest_aspects(keys, unit(topics), grouping, least)
     return named
 
 
-def kin_in(grouping: Grouping) -> dict[int | None, int]:
+def nearest_aspects(
+    keys: Sequence[str], topics: Vectors, grouping: Grouping, least: float
+) -> Indices:
+    """Each feature's aspect, or `other` if none is close enough."""
+    scores = _closeness_to(topics, grouping)
+    nearest = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
+    if not grouping.is_closed:
+        # A well-known feature goes with its kin, and is not forced elsewhere if it has none here:
+        # "bass" must not take in "sound".
+        kin = _kin(grouping)
+        for at, key in enumerate(keys):
+            if common := common_features().get(key):
+                nearest[at] = kin.get(common, IN_OTHER)
+    return nearest
+
+
+def _kin(grouping: Grouping) -> dict[int | None, int]:
     """The first aspect that has a feature of each common aspect."""
     return {
         common_features()[key]: at
@@ -83,7 +93,7 @@ def kin_in(grouping: Grouping) -> dict[int | None, int]:
 def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Grouping) -> list[int]:
     """General words judge a well-known feature of their clause that nothing else judges, as in
     "great for the price". With none, they judge the product."""
-    kin = kin_in(grouping)
+    kin = _kin(grouping)
     judged = {(m.sentence, word) for m in mentions for word in m.feature.words}
     aspects = []
     for mention in map(mentions.__getitem__, general):
@@ -97,7 +107,7 @@ def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Groupi
     return aspects
 
 
-def closeness_to(topics: Vectors, grouping: Grouping) -> Vectors:
+def _closeness_to(topics: Vectors, grouping: Grouping) -> Vectors:
     """(topics, aspects)."""
     columns = [(topics @ aspect.topics.T).max(axis=1, initial=-1) for aspect in grouping.aspects]
     return np.stack(columns, axis=1)
