@@ -6,13 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+import numpy as np
+
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.records import Opinion, Span
+from reviewlens.training.lessons import Example
 
 _PUNCTUATION = re.compile(r"[.,!;，。！；、]")
 _WIDE_PUNCTUATION = re.compile(r"[，。！；、]")
 _SPACE_AFTER_STOP = re.compile(r"(?<=[.,!]) ")
-_INNER_LETTER = re.compile(r"(?<=[a-z]{2})[a-z](?=[a-z]{2})")
+_LONG_WORD = re.compile(r"[A-Za-z][a-z]{4,}")
+_MISTYPED_WORDS = 0.25
+_VOWELS = "aeiou"
 
 
 def joined(parts: Sequence[Labelled], joiner: str) -> Labelled:
@@ -36,29 +41,51 @@ def in_groups(
         yield joined([waiting.pop() for _ in range(size)], joiner)
 
 
-def roughened(item: Labelled, chooser: random.Random) -> Labelled:
+def roughened(example: Example, chooser: random.Random) -> Example:
     """Two texts in five get one kind of roughness."""
-    text, draw = item.text, chooser.random()
+    text, draw = example.text, chooser.random()
     if draw < 0.10:
         recased = text.lower() if draw < 0.08 else text.upper()
-        return replace(item, text=recased) if len(recased) == len(text) else item
+        return replace(example, text=recased) if len(recased) == len(text) else example
     if draw < 0.15:
-        return replace(item, text=_WIDE_PUNCTUATION.sub(" ", text))
-    if draw < 0.23:
-        return _without(item, {match.start() for match in _PUNCTUATION.finditer(text)})
+        return replace(example, text=_WIDE_PUNCTUATION.sub(" ", text))
     if draw < 0.28:
-        return _without(item, {match.start() for match in _SPACE_AFTER_STOP.finditer(text)})
+        dropped = _PUNCTUATION if draw < 0.23 else _SPACE_AFTER_STOP
+        return _edited(example, {match.start(): "" for match in dropped.finditer(text)})
     if draw < 0.40:
-        letters = _INNER_LETTER.finditer(text)
-        return _without(item, {match.start() for match in letters if chooser.random() < 0.1})
-    return item
+        edits: dict[int, str] = {}
+        for word in _LONG_WORD.finditer(text):
+            if chooser.random() < _MISTYPED_WORDS:
+                edits |= _typo(text, chooser.randrange(word.start() + 1, word.end() - 1), chooser)
+        return _edited(example, edits)
+    return example
 
 
-def _without(item: Labelled, dropped: set[int]) -> Labelled:
-    kept = [place not in dropped for place in range(len(item.text))]
-    text = "".join(character for character, keep in zip(item.text, kept, strict=True) if keep)
-    places = [0, *accumulate(kept)]
-    return Labelled(text, tuple(_moved(opinion, places) for opinion in item.opinions))
+def _typo(text: str, place: int, chooser: random.Random) -> dict[int, str]:
+    """A letter lost, doubled, swapped with the next, or a wrong vowel."""
+    letter, draw = text[place], chooser.random()
+    if draw < 0.15:
+        return {place: letter * 2}
+    if draw < 0.3:
+        return {place: text[place + 1], place + 1: letter}
+    if draw < 0.6 and letter in _VOWELS:
+        return {place: chooser.choice(_VOWELS)}
+    return {place: ""}
+
+
+def _edited(example: Example, edits: dict[int, str]) -> Example:
+    """`edits` gives what to write for some of the characters."""
+    pieces = [edits.get(place, character) for place, character in enumerate(example.text)]
+    text, answer = "".join(pieces), example.answer
+    places = np.array([0, *accumulate(map(len, pieces))])
+    features, opinions = (
+        replace(spans, offsets=places.take(spans.offsets, mode="clip"))
+        for spans in (answer.features, answer.opinions)
+    )
+    edited = replace(
+        example, text=text, answer=replace(answer, features=features, opinions=opinions)
+    )
+    return edited if text.strip() else example
 
 
 def _moved(opinion: Opinion, places: Sequence[int]) -> Opinion:

@@ -1,5 +1,6 @@
 """The public data that may be trained on. Sets marked test only are not named here."""
 
+import json
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -33,6 +34,7 @@ LABELLED: dict[str, dict[str, LabelledSet]] = {
     },
 }
 """The first set of each language is labelled in the product's way."""
+_TOKEN_GAP = re.compile(r"(?<![A-Za-z]) | (?![A-Za-z])")
 
 
 @cache
@@ -66,6 +68,18 @@ def pros_and_cons(data: Path) -> list[str]:
     lines = (path.read_text(encoding="latin-1").split("\n") for path in paths)
     kept = (line for own in lines for number, line in enumerate(own, 1) if number % 10)
     return _distinct(data, (re.sub("</?(Pros|Cons)>", "", line) for line in kept))
+
+
+def chinese_threads(data: Path) -> list[str]:
+    """The training sentences of the sets about cars and phones, whose labels are of no use here."""
+    threads = json.loads((data / "zh" / "diaasq" / "train.json").read_text(encoding="utf-8"))
+    texts = [_TOKEN_GAP.sub("", text) for thread in threads for text in thread["sentences"]]
+    for path in sorted((data / "zh" / "coqe").glob("*/train.txt")):
+        texts += re.findall(r"^(.+)\t[01]$", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return _distinct(data, texts)
+
+
+PLAIN_TEXTS = {"en": pros_and_cons, "zh": chinese_threads}
 
 
 def _distinct(data: Path, texts: Iterable[str]) -> list[str]:

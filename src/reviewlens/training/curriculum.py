@@ -3,13 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.text.languages import LANGUAGES, language_of
 from reviewlens.training import corpus
-from reviewlens.training.augment import in_groups, joined, roughened
+from reviewlens.training.augment import in_groups, joined
 from reviewlens.training.cases import invented_cases
 from reviewlens.training.lessons import Example, example_of
 from reviewlens.training.recipes import RECIPES, Epoch
@@ -45,7 +46,7 @@ class Curriculum:
             texts += labelled[inside:]
             texts += in_groups(cases[inside:], (1, 1, 2, 3), recipe.stop, chooser)
         return [
-            *(example_of(roughened(text, chooser)) for text in texts),
+            *map(example_of, texts),
             *share_of(self.other_sets, epoch.other_sets, chooser),
             *share_of(self.taught, epoch.taught, chooser),
         ]
@@ -63,22 +64,16 @@ def other_set_examples(data: Path, language: str, seed: int) -> list[Example]:
 
 def unlabelled_texts(data: Path, language: str, seed: int) -> list[str]:
     """As the engine would see them. Shouting is lowered, as a teacher may mind letter case."""
-    recipe, texts = RECIPES[language], []
-    for name, characters in recipe.unlabelled.items():
-        own = corpus.sample_of(
-            _texts_of(data, language, name), characters, recipe.longest_unlabelled, seed
-        )
-        texts += [
-            LANGUAGES[language].plain(text).text for text in own if language_of(text) == language
-        ]
+    sources = [corpus.export_texts(data, name) for name in corpus.EXPORTS[language]]
+    sources.append(corpus.PLAIN_TEXTS[language](data))
+    for name in corpus.LABELLED[language]:
+        own = [item.text for item in corpus.training_split(data, language, name)]
+        step = _SENTENCE_SETS.get(name, 1)
+        sources.append([" ".join(own[start : start + step]) for start in range(0, len(own), step)])
+    texts = [
+        LANGUAGES[language].plain(text).text
+        for text in chain(*sources)
+        if len(text) <= RECIPES[language].longest_unlabelled and language_of(text) == language
+    ]
+    random.Random(seed).shuffle(texts)
     return [text.lower() if text.isupper() else text for text in texts]
-
-
-def _texts_of(data: Path, language: str, name: str) -> list[str]:
-    if name == "pros_cons":
-        return corpus.pros_and_cons(data)
-    if name in corpus.EXPORTS[language]:
-        return corpus.export_texts(data, name)
-    texts = [item.text for item in corpus.training_split(data, language, name)]
-    step = _SENTENCE_SETS.get(name, 1)
-    return [" ".join(texts[start : start + step]) for start in range(0, len(texts), step)]

@@ -1,4 +1,4 @@
-"""A teacher's answers on unlabelled text, doubts included, as examples for a student."""
+"""Teachers' answers on unlabelled text, doubts included, as examples for a student."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -21,16 +21,20 @@ from reviewlens.training.model import Reader, TorchNetwork
 
 log = logging.getLogger(__name__)
 
-_SHARD_TEXTS = 5000
+_SHARD_TEXTS = 20_000
 _SAVED = ("offsets", "chance", "polarity")
 _LEAST_TOPIC_MASS = 0.3
 
 
 def taught_examples(
-    teacher: Reader, tokenizer: Tokenizer, window: int, texts: Sequence[str], prefix: Path
+    teachers: Sequence[Reader],
+    tokenizer: Tokenizer,
+    window: int,
+    texts: Sequence[str],
+    prefix: Path,
 ) -> list[Example]:
     """An example per window. Each shard is saved once labelled, so that a run can go on."""
-    reader = TextReader(TorchNetwork(teacher), tokenizer, window, UNCALIBRATED, 0)
+    reader = TextReader(TorchNetwork(*teachers), tokenizer, window, UNCALIBRATED, 0)
     examples: list[Example] = []
     for start in range(0, len(texts), _SHARD_TEXTS):
         path = prefix.with_name(f"{prefix.name}-{start // _SHARD_TEXTS}.npz")

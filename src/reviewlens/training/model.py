@@ -1,6 +1,6 @@
 """The reader as a PyTorch model: an encoder, a span scorer and a judge of spans."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from reviewlens.extraction.neural.candidates import MAX_SPAN_TOKENS, Judgements
 from reviewlens.extraction.neural.windows import Floats, Ints
 from reviewlens.records import POLARITIES, TOPIC_SIZE
 
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 MAX_CONVENTIONS = 8
 _KEY_SIZE = 32
 _SPAN_SIZE = 128
@@ -20,7 +21,7 @@ _NEAR = 24
 
 def mixed_precision() -> torch.autocast:
     """bfloat16 where the processor has it, which is three times as fast."""
-    if torch.cuda.is_available():
+    if DEVICE == "cuda":
         return torch.autocast("cuda", torch.bfloat16)
     return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
 
@@ -34,7 +35,8 @@ def load_encoder(
         add_pooling_layer=False,
         attention_probs_dropout_prob=0.0,
         hidden_dropout_prob=dropout,
-        attn_implementation="eager",  # the fused kernel's backward pass is slow in bfloat16
+        # On a processor, the fused kernel's backward pass is slow in bfloat16.
+        attn_implementation="sdpa" if DEVICE == "cuda" else "eager",
         dtype=torch.float32,
     )
     if layers is not None:
@@ -156,20 +158,33 @@ class Reader(nn.Module):
 
 
 class TorchNetwork:
-    """A model in training, behind the protocol that the shipped graphs follow."""
+    """Models in training, behind the protocol that the shipped graphs follow. Several, which
+    must share a tokenizer, answer with their mean."""
 
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader.eval()
+    batch_tokens = 16_384 if DEVICE == "cuda" else 512
 
-    def _tensor(self, array: Any) -> Tensor:
-        return torch.from_numpy(array).to(self._reader.encoder.device)
+    def __init__(self, *readers: Reader) -> None:
+        self._readers = [reader.eval() for reader in readers]
 
-    @torch.no_grad()
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        states = self._reader(self._tensor(ids), None, self._tensor(np.zeros(len(ids), np.int64)))
-        return states.cpu().numpy(), self._reader.scorer(states)[0].sigmoid().cpu().numpy()
+    def _tensor(self, array: Ints) -> Tensor:
+        return torch.from_numpy(array).to(self._readers[0].encoder.device)
 
     @torch.no_grad()
-    def judge(self, states: Floats, features: Ints, opinions: Ints, pairs: Ints) -> Judgements:
-        logits = self._reader.judge(*map(self._tensor, (states, features, opinions, pairs)))
-        return Judgements(*(part.cpu().numpy() for part in as_chances(logits)))
+    def encode(self, ids: Ints) -> tuple[list[Tensor], Floats]:
+        inputs = self._tensor(ids), None, self._tensor(np.zeros(len(ids), np.int64))
+        states = [reader(*inputs) for reader in self._readers]
+        own = zip(self._readers, states, strict=True)
+        return states, _mean([reader.scorer(read)[0].sigmoid() for reader, read in own])
+
+    @torch.no_grad()
+    def judge(
+        self, states: list[Tensor], features: Ints, opinions: Ints, pairs: Ints
+    ) -> Judgements:
+        places = list(map(self._tensor, (features, opinions, pairs)))
+        own = zip(self._readers, states, strict=True)
+        answers = [as_chances(reader.judge(read, *places)) for reader, read in own]
+        return Judgements(*map(_mean, zip(*answers, strict=True)))
+
+
+def _mean(tensors: Sequence[Tensor]) -> Floats:
+    return torch.stack(list(tensors)).mean(0).cpu().numpy()

@@ -31,16 +31,18 @@ class Learner:
     stages: tuple[Stage, ...]
     layers: tuple[int, ...] | None = None
     dropout: float = 0.1
+    is_adapted: bool = False
+    """Whether it first reads the unlabelled texts, to get used to them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
     teacher: Learner
+    teachers: int
+    """How many are trained, each from its own seed. The student learns their mean."""
     student: Learner
     other_sets: dict[str, float]
-    """The share of each that the teacher sees, told whose convention it follows."""
-    unlabelled: dict[str, int]
-    """How many characters of each export or set the teacher labels for the student."""
+    """The share of each that a teacher sees, told whose convention it follows."""
     longest_unlabelled: int
     stop: str
     """What to put between sentences that are joined into one text."""
@@ -49,45 +51,34 @@ class Recipe:
     prunes_vocabulary: bool = False
 
 
-_FINISH = Stage((Epoch(0.5, 4000, taught=0.2),), Pace(8e-5, 0.92, 3e-4, batch_tokens=1000))
-"""A last short pass, rich in the kinds of writing that the teacher's texts seldom show."""
+def _distilling(epochs: int, rate: float) -> tuple[Stage, ...]:
+    """The last short stage is rich in the kinds of writing that real texts seldom show."""
+    return (
+        Stage((Epoch(1, 4000, taught=1),) * epochs, Pace(rate, 0.95, 1.5e-3, batch_tokens=8000)),
+        Stage((Epoch(1, 6000, taught=0.15),), Pace(5e-5, 0.95, 2e-4, batch_tokens=4000)),
+    )
+
 
 RECIPES = {
     "en": Recipe(
         teacher=Learner(
-            "FacebookAI/roberta-base",
+            "FacebookAI/roberta-large",
             window=128,
             stages=(
-                Stage((Epoch(other_sets=1),), Pace(6e-5, 0.92, frozen_layers=2)),
-                Stage((Epoch(1, 1000),) * 4, Pace(6e-5, 0.92, head_rate=7e-4, frozen_layers=2)),
+                Stage((Epoch(0.5, other_sets=1),), Pace(4e-5, 0.96, 7e-4, batch_tokens=2500)),
+                Stage((Epoch(1, 1000),) * 4, Pace(3e-5, 0.96, 5e-4, batch_tokens=1200)),
             ),
         ),
+        teachers=3,
         student=Learner(
-            "sentence-transformers/all-MiniLM-L6-v2",
+            "intfloat/e5-small-v2",
             window=128,
-            stages=(
-                Stage(
-                    (*(Epoch(1, 1500, taught=1),) * 3, Epoch(1, 2500, taught=0.3)),
-                    Pace(3.5e-4, 0.92, head_rate=1.5e-3, batch_tokens=1000),
-                ),
-                _FINISH,
-            ),
-            dropout=0.0,
+            layers=tuple(range(10)),
+            stages=_distilling(12, 3e-4),
+            dropout=0.05,
         ),
-        other_sets={"memd": 0.7, "asqp_phone": 0.7, "oats": 0.15, "shoes": 1, "mams": 0.4},
-        unlabelled={
-            "earphones.csv": 1_400_000,
-            "phones": 1_700_000,
-            "speakers.csv": 500_000,
-            "hotels.csv": 250_000,
-            "app_store.csv": 20_000,
-            "pros_cons": 400_000,
-            "memd": 1_000_000,
-            "oats": 1_300_000,
-            "asqp_phone": 300_000,
-            "shoes": 160_000,
-        },
-        longest_unlabelled=1500,
+        other_sets={"memd": 1, "asqp_phone": 1, "oats": 0.3, "shoes": 1, "mams": 0.6},
+        longest_unlabelled=4000,
         stop=". ",
         joins_labelled=False,
     ),
@@ -97,33 +88,21 @@ RECIPES = {
             window=96,
             stages=(
                 Stage(
-                    (Epoch(1 / 3, 500, other_sets=1), Epoch(1, 1500, 1 / 6), Epoch(1, 1500)),
-                    Pace(7e-5, 0.92, frozen_layers=3),
+                    (Epoch(0.5, 500, other_sets=1), *(Epoch(1, 1500),) * 3),
+                    Pace(7e-5, 0.92, batch_tokens=1500),
                 ),
             ),
+            is_adapted=True,
         ),
+        teachers=4,
         student=Learner(
             "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
             window=72,
-            layers=(0, 1, 2, 3, 4, 5),
-            stages=(
-                Stage(
-                    (*(Epoch(1, 1500, taught=1),) * 3, Epoch(1, 2000, taught=0.3)),
-                    Pace(3.5e-4, 0.92, head_rate=1.5e-3, batch_tokens=1000),
-                ),
-                _FINISH,
-            ),
-            dropout=0.0,
+            stages=_distilling(12, 3e-4),
+            dropout=0.05,
         ),
-        other_sets={"bdci2017": 0.7, "food": 0.25},
-        unlabelled={
-            "shopping_zh.zip": 550_000,
-            "phones_zh.csv": 130_000,
-            "air_conditioners_zh.csv": 150_000,
-            "bdci2017": 150_000,
-            "food": 100_000,
-        },
-        longest_unlabelled=200,
+        other_sets={"bdci2017": 1},
+        longest_unlabelled=600,
         stop="。",
         joins_labelled=True,
         prunes_vocabulary=True,

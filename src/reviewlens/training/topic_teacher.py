@@ -18,7 +18,7 @@ from reviewlens.aspects.topics import Vectors
 from reviewlens.records import TOPIC_SIZE
 from reviewlens.text.languages import LANGUAGES, language_of_name
 from reviewlens.training import corpus
-from reviewlens.training.model import load_encoder, mixed_precision
+from reviewlens.training.model import DEVICE, load_encoder, mixed_precision
 
 log = logging.getLogger(__name__)
 
@@ -53,26 +53,27 @@ class TopicTeacher(nn.Module):
         super().__init__()
         self.tokenizer = Tokenizer.from_pretrained(_ENCODER)
         self.tokenizer.enable_truncation(24)
-        self.encoder = load_encoder(_ENCODER, dropout=0.0)
+        self.encoder = load_encoder(_ENCODER, dropout=0.0).to(DEVICE)
         self.projection = nn.Linear(self.encoder.config.hidden_size, TOPIC_SIZE)
 
     def pooled(self, texts: Sequence[str]) -> Tensor:
         encodings = self.tokenizer.encode_batch([text.lower() for text in texts])
-        ids = torch.tensor([encoding.ids for encoding in encodings])
-        mask = torch.tensor([encoding.attention_mask for encoding in encodings])
+        ids = torch.tensor([encoding.ids for encoding in encodings], device=DEVICE)
+        mask = torch.tensor([encoding.attention_mask for encoding in encodings], device=DEVICE)
         with mixed_precision():
             states = self.encoder(ids, attention_mask=mask).last_hidden_state.float()
-        return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        return ((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)).cpu()
 
-    def batches(self, texts: Sequence[str]) -> list[list[int]]:
-        lengths = [len(self.tokenizer.encode(text.lower()).ids) for text in texts]
+    def batches(self, texts: Sequence[str], size: int = _BATCH) -> list[list[int]]:
+        encodings = self.tokenizer.encode_batch_fast([text.lower() for text in texts])
+        lengths = [sum(encoding.attention_mask) for encoding in encodings]
         order = sorted(range(len(texts)), key=lengths.__getitem__)
-        return [order[start : start + _BATCH] for start in range(0, len(order), _BATCH)]
+        return [order[start : start + size] for start in range(0, len(order), size)]
 
     @torch.no_grad()
     def pooled_all(self, texts: Sequence[str]) -> Tensor:
         pooled = torch.empty(len(texts), self.projection.in_features)
-        for batch in self.batches(texts):
+        for batch in self.batches(texts, 10 * _BATCH):
             pooled[batch] = self.pooled([texts[index] for index in batch])
         return pooled
 
@@ -94,7 +95,7 @@ def train_topic_teacher(data: Path, seed: int, left_out: Sequence[str] = ()) -> 
     classes = sorted({(phrase.scheme, phrase.subject) for phrase in phrases if phrase.scheme})
     centres = nn.Parameter(_first_centres(teacher, classes, phrases))
     teacher.encoder.requires_grad_(False)
-    tuned: Any = teacher.encoder.encoder.layer[-_TUNED_LAYERS:].requires_grad_()  # type: ignore[union-attr,index]
+    tuned: Any = teacher.encoder.encoder.layer[-_TUNED_LAYERS:].requires_grad_()
     optimizer = torch.optim.AdamW(
         [
             {"params": tuned.parameters()},

@@ -21,7 +21,6 @@ from reviewlens.training.curriculum import Curriculum
 from reviewlens.training.distil import add_topics
 from reviewlens.training.export import export
 from reviewlens.training.fit import Pace, fit
-from reviewlens.training.lessons import lessons_of
 from reviewlens.training.recipes import Epoch
 from reviewlens.training.restore import restored
 
@@ -44,8 +43,8 @@ def tune(labelled: Sequence[Labelled], language: str, output: Path, seed: int) -
         [e for examples in epochs for e in examples], embed_texts, LANGUAGES[language].joiner
     )
     reader = restored(SHIPPED / language)
-    lessons = [lessons_of(examples, tokenizer, shipped.window) for examples in epochs]
-    fit(reader, lessons, _PACE, output / "checkpoints" / f"{language}-tuned.safetensors", seed)
+    checkpoint = output / "checkpoints" / f"{language}-tuned.safetensors"
+    fit(reader, tokenizer, shipped.window, epochs, _PACE, checkpoint, seed)
     samples = [example.text for examples in epochs for example in examples][:400]
     export(reader, tokenizer, samples, shipped.window, output / language)
     if held:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from reviewlens.extraction.neural.windows import Flags, Floats, Ints, Window
 MAX_SPAN_TOKENS = 16
 FEATURE, OPINION = 0, 1
 
-_BATCH_TOKENS = 512
 _LEAST_SPAN_CHANCE = 0.02
 
 
@@ -35,11 +34,14 @@ class Judgements(NamedTuple):
 class Network(Protocol):
     """The shipped ONNX graphs, or a PyTorch model in training."""
 
-    def encode(self, ids: Ints) -> tuple[Floats, Floats]:
-        """Token states, and the chance of each span as (windows, kind, first token, extra
+    batch_tokens: int
+    """How many it reads best at once."""
+
+    def encode(self, ids: Ints) -> tuple[Any, Floats]:
+        """Its own token states, and the chance of each span as (windows, kind, first token, extra
         tokens)."""
 
-    def judge(self, states: Floats, features: Ints, opinions: Ints, pairs: Ints) -> Judgements:
+    def judge(self, states: Any, features: Ints, opinions: Ints, pairs: Ints) -> Judgements:
         """Spans are (first, last) over all the batch's tokens; pairs are (opinion, feature)."""
 
 
@@ -62,13 +64,13 @@ class Candidates:
     """(opinions, features + 1); the last column stands for no feature."""
 
 
-def batches_of(windows: Sequence[Window]) -> Iterator[list[int]]:
+def batches_of(windows: Sequence[Window], tokens: int) -> Iterator[list[int]]:
     """Indices of windows of equal length. With no padding, no window can affect another."""
     by_length = defaultdict(list)
     for index, window in enumerate(windows):
         by_length[len(window.ids)].append(index)
     for length, indices in sorted(by_length.items(), reverse=True):
-        step = max(1, _BATCH_TOKENS // length)
+        step = max(1, tokens // length)
         for start in range(0, len(indices), step):
             yield indices[start : start + step]
 

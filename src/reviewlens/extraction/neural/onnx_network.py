@@ -17,6 +17,8 @@ _GPUS = ("CUDAExecutionProvider", "DmlExecutionProvider")
 class OnnxNetwork:
     """Each call uses one core: batches side by side are faster than one batch spread over cores."""
 
+    batch_tokens = 512
+
     def __init__(self, folder: Path, cores: int) -> None:
         self._encoder = _session(folder / ENCODER, _CPU)
         self._judge = _session(folder / JUDGE, _CPU)

@@ -50,7 +50,7 @@ class TextReader:
         """For every window, in no order. `given` holds each text's features to judge in
         any case."""
         windows = cut_windows(texts, self.tokenizer, self.window)
-        for indices in batches_of(windows):
+        for indices in batches_of(windows, self.network.batch_tokens):
             batch = [windows[index] for index in indices]
             tokens = [_tokens(w, given[w.text_index]) for w in batch] if given else None
             yield from zip(batch, find_candidates(self.network, batch, tokens), strict=True)
