@@ -1,20 +1,28 @@
-"""Chooses an engine from a user's options."""
+"""Chooses an engine, and where it runs, from a user's options."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypedDict, get_args
 
-from reviewlens.errors import ModelError
-from reviewlens.extraction.engine import Engine
+from reviewlens.errors import ModelError, require_extra
+from reviewlens.extraction.engine import Engine, usable_cores
 from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.rules.lexicon import parse_lexicon, read_lexicon
 from reviewlens.extraction.rules.scoring import Tie
+from reviewlens.extraction.runner import Chunk, read_reviews
+from reviewlens.extraction.workers import read_in_processes, recipe_of
 from reviewlens.files import PathLike
+from reviewlens.progress import Progress
+from reviewlens.records import Review
 from reviewlens.sources.decoding import text_lines
 
 ENGINES = ("neural", "rules")
 _RULES_ONLY = ("lexicon", "replace_lexicon", "tie")
+_WORTH_PROCESSES = 1_000_000
+"""Characters. A shorter job would end before they had started."""
+_MOST_PROCESSES = 6
 
 Choice = dict[str, Any]
 """The options with their files read, so that a study can keep them as JSON."""
@@ -88,3 +96,36 @@ def engine_of(choice: Choice) -> Engine:
     from reviewlens.extraction.neural.engine import NeuralEngine
 
     return NeuralEngine(model, known)
+
+
+class Runner:
+    """An engine, on every core of this machine or of a Ray cluster."""
+
+    def __init__(self, choice: Choice, ray: bool | str | None = None) -> None:
+        self.engine = engine_of(choice)
+        self.recipe = recipe_of(partial(engine_of, choice), self.engine)
+        self.ray = "local" if ray is True else ray or None
+        if self.ray:
+            require_extra("ray", "ray", "pyarrow")
+
+    def read(
+        self, reviews: Iterable[Review], characters: int, progress: Progress
+    ) -> Iterator[Chunk]:
+        if not characters:
+            return
+        done = 0
+        progress.advance("Reading", done, characters)
+        for chunk in self._chunks(reviews, characters):
+            yield chunk
+            done += sum(review.characters for review, _ in chunk)
+            progress.advance("Reading", min(done, characters), characters)
+
+    def _chunks(self, reviews: Iterable[Review], characters: int) -> Iterator[Chunk]:
+        if self.ray:
+            from reviewlens.extraction.cluster import read_on_ray
+
+            return read_on_ray(self.recipe, self.ray, reviews, characters)
+        cores = min(usable_cores(), _MOST_PROCESSES)
+        if self.engine.threads < cores and characters >= _WORTH_PROCESSES:
+            return read_in_processes(self.recipe, cores, reviews, characters)
+        return read_reviews(self.engine, reviews, characters)

@@ -1,11 +1,12 @@
 """Opinions review by review, with no study."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, Unpack
 
-from reviewlens.engines import choice_of, engine_of
+from reviewlens.engines import Runner, choice_of
 from reviewlens.extraction.rows import explanation_of, opinion_row
-from reviewlens.extraction.runner import read_reviews
+from reviewlens.files import PathLike
 from reviewlens.inputs import Options, read_sources, source_options
 from reviewlens.progress import Progress, counted
 from reviewlens.records import Reading, Review
@@ -18,27 +19,40 @@ Line = dict[str, Any]
 def extract(
     *sources: Source,
     explain: bool = False,
+    output: PathLike | None = None,
+    ray: bool | str | None = None,
     progress: Progress | None = None,
     **options: Unpack[Options],
 ) -> list[Line]:
-    """The `review_id`, `language` and `opinions` of every row with text, in order."""
-    return list(extract_lazily(sources, explain, progress or Progress(), options))
+    """The `review_id`, `language` and `opinions` of every row with text, in order.
+
+    With `output`, they go to that folder as Parquet instead, and none is returned. `ray` is True
+    for a Ray cluster started here, or the address of a running one.
+    """
+    progress = progress or Progress()
+    if not output:
+        return list(extract_lazily(sources, explain, ray, progress, options))
+    from reviewlens.extracting_folders import extract_to_folder
+
+    runner = Runner(choice_of(options), ray)
+    extract_to_folder(sources, source_options(options), runner, Path(output), progress)
+    return []
 
 
 def extract_lazily(
-    sources: Sequence[Source], explain: bool, progress: Progress, options: Options
+    sources: Sequence[Source],
+    explain: bool,
+    ray: bool | str | None,
+    progress: Progress,
+    options: Options,
 ) -> Iterator[Line]:
-    engine = engine_of(choice_of(options))
+    runner = Runner(choice_of(options), ray)
     exports = [export for _, export in read_sources(sources, source_options(options), progress)]
-    reviews = [row.review for export in exports for row in export.rows]
-    done, total, unread = 0, sum(review.characters for review in reviews), 0
-    progress.advance("Reading", done, total)
-    for chunk in read_reviews(engine, reviews, total):
+    reviews, unread = [row.review for export in exports for row in export.rows], 0
+    for chunk in runner.read(reviews, sum(review.characters for review in reviews), progress):
         for review, reading in chunk:
             yield _line(review, reading, explain)
-            done += review.characters
             unread += reading.language not in LANGUAGES
-        progress.advance("Reading", done, total)
     if skipped := sum(len(export.skipped) for export in exports):
         progress.note(f"Skipped {counted(skipped, 'row')} with no text.")
     if unread:

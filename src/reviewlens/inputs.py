@@ -12,7 +12,7 @@ from reviewlens.files import PathLike
 from reviewlens.progress import Progress, counted
 from reviewlens.sources.dates import DateOrder
 from reviewlens.sources.decoding import text_lines
-from reviewlens.sources.formats import SUFFIXES, Source, is_url
+from reviewlens.sources.formats import SUFFIXES, Source, files_at, is_url
 from reviewlens.sources.names import ROLES
 from reviewlens.sources.options import SourceOptions, parse_site
 from reviewlens.sources.reviews import Export, read_exports
@@ -84,22 +84,49 @@ def read_sources(
     exports = [
         (source, export)
         for source in each_source(sources)
-        for export in read_exports(source, options)
+        for export in _exports_of(source, options)
     ]
     if not exports:
         raise SourceError(
             f"{sources[0]} holds no reviews. Give a review export, or a folder of them."
         )
     for _, export in exports:
-        progress.note(_described(export))
-        if export.problem:
-            progress.note(f"Not all was read. {export.problem}")
-        for role, count in export.unreadable.items():
-            progress.note(
-                f"{export.label}: {counted(count, role)} in {export.columns[role]!r} "
-                "could not be read, and will be left empty."
-            )
+        for note in notes_on(export):
+            progress.note(note)
     return exports
+
+
+def _exports_of(source: Source, options: SourceOptions) -> Iterator[Export]:
+    if not (parts := extracted_parts(source)):
+        return read_exports(source, options)
+    if options.columns or options.product_name:
+        raise SourceError(
+            f"{source} was written by `extract`, so its columns and products are chosen already. "
+            "Give those options to `extract` instead."
+        )
+    from reviewlens.extraction.parquet import exports_in
+
+    return exports_in(parts)
+
+
+def extracted_parts(source: Source) -> list[Path]:
+    """Its files, if `extract --output` wrote it."""
+    if not isinstance(source, Path) or not (os.path.isdir(source) or source.suffix == ".parquet"):
+        return []
+    from reviewlens.extraction.parquet import is_part  # Polars is slow to import
+
+    files = files_at(source)
+    return files if all(map(is_part, files)) else []
+
+
+def notes_on(export: Export) -> list[str]:
+    problems = [f"Not all was read. {export.problem}"] if export.problem else []
+    unreadable = (
+        f"{export.label}: {counted(count, role)} in {export.columns[role]!r} "
+        "could not be read, and will be left empty."
+        for role, count in export.unreadable.items()
+    )
+    return [_described(export), *problems, *unreadable]
 
 
 def _described(export: Export) -> str:

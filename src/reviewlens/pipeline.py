@@ -3,8 +3,9 @@
 Each step works out from the study what is left to do, so a run that was stopped goes on.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, starmap
+from itertools import accumulate
 from pathlib import Path
 
 from reviewlens.aspects.context_polarity import learn_context, links_of
@@ -15,44 +16,46 @@ from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
 from reviewlens.aspects.placement import place
 from reviewlens.aspects.refinement import feature_counts, refined
 from reviewlens.aspects.settings import AspectSettings
-from reviewlens.extraction.engine import Engine
-from reviewlens.extraction.runner import read_reviews
+from reviewlens.engines import Runner
+from reviewlens.extraction.engine import model_names
+from reviewlens.extraction.parquet import readings_in
 from reviewlens.progress import Progress
 from reviewlens.records import Reading, Review
 from reviewlens.store import context, corrections, queries, readings
 from reviewlens.store import grouping as stored
 from reviewlens.store.database import Connection, reading, set_setting, setting, writing
-from reviewlens.text.languages import LANGUAGES
+from reviewlens.store.readings import StoredReading
 from reviewlens.text.phrases import phrase_of
 
 _BATCH = 2000
 _SAMPLE_REVIEWS = 8000
 _SAMPLE_OPINIONS = 30_000
+_GROWTH = 1.1
+"""A study that has grown so much since it last learned always learns again."""
+_FEWEST_TO_TEACH = 40
+"""New reviews on one new subject: half of what an aspect needs in a full sample."""
 
 
-def read_unread(study: Path, engine: Engine, progress: Progress) -> None:
-    """Commits as it goes. While `reread` is set, another model's readings count as unread."""
-    with reading(study) as database:
-        current = [engine.name(code) for code in LANGUAGES] if setting(database, "reread") else None
-        lengths = readings.to_read(database, current)
-    done, total = 0, sum(lengths.values())
-    if lengths:
-        progress.advance("Reading", done, total)
-    for chunk in read_reviews(engine, _reviews(study, list(lengths)), total):
+def adopt_readings(study: Path, parts: Sequence[Path], progress: Progress) -> None:
+    """`parts` are files that `extract` wrote."""
+    for done, part in enumerate(parts):
+        progress.advance("Loading", done, len(parts))
         with writing(study) as database:
-            readings.save_readings(
-                database,
-                (
-                    (
-                        review,
-                        read,
-                        engine.name(read.language) if read.language in LANGUAGES else None,
-                    )
-                    for review, read in chunk
-                ),
-            )
-        done += sum(review.characters for review, _ in chunk)
-        progress.advance("Reading", min(done, total), total)
+            readings.adopt_readings(database, readings_in(part))
+    if parts:
+        progress.advance("Loading", len(parts), len(parts))
+
+
+def read_unread(study: Path, runner: Runner, progress: Progress) -> None:
+    """Commits as it goes. While `reread` is set, another model's readings count as unread."""
+    models = model_names(runner.engine)
+    with reading(study) as database:
+        current = list(models.values()) if setting(database, "reread") else None
+        lengths = readings.to_read(database, current)
+    for chunk in runner.read(_reviews(study, list(lengths)), sum(lengths.values()), progress):
+        with writing(study) as database:
+            named = ((review, read, models.get(read.language)) for review, read in chunk)
+            readings.save_readings(database, named)
     if current:
         with writing(study) as database:
             set_setting(database, "reread", False)
@@ -81,40 +84,60 @@ def start_grouping(database: Connection, own: OwnAspects | None) -> None:
 
 
 def place_unplaced(database: Connection, progress: Progress) -> None:
-    """Learns from a sample, so that its time and memory do not grow with the study."""
     unplaced = readings.unplaced_ids(database)
     if not unplaced:
         return
     progress.advance("Grouping", 0, len(unplaced))
     settings = _settings(database)
     known = stored.load_grouping(database, is_closed=setting(database, "own_aspects") is not None)
-    protected = {phrase_of(text).key for text in setting(database, "engine").get("features", ())}
-    sample = list(_sample(database))
-    counts = feature_counts(sample)
-
-    def refine(review: Review, read: Reading) -> tuple[Review, Reading]:
-        return review, refined(review, read, counts, settings.refinement)
-
-    mentions = mentions_of(starmap(refine, sample))
-    grouping = learn(mentions, known, settings, queries.product_names(database), protected)
-    stored.save_grouping(database, grouping)
+    grouping, counts = _learned(database, known, settings, len(unplaced))
     if len(grouping.aspects) > len(known.aspects):
         unplaced += stored.reviews_in_other(database)
     done = 0
     for batch in _batches(unplaced):
         loaded = readings.load_readings(database, batch)
-        read = [refine(item.review, item.reading) for item in loaded]
-        _place(
-            database,
-            batch,
-            read,
-            [row for item in loaded for row in item.opinion_ids],
-            grouping,
-            settings,
-        )
+        read = _refined(loaded, counts, settings)
+        ids = [row for item in loaded for row in item.opinion_ids]
+        _place(database, batch, read, ids, grouping, settings)
         done += len(batch)
         progress.advance("Grouping", done, len(unplaced))
     settle(database)
+
+
+def _learned(
+    database: Connection, known: Grouping, settings: AspectSettings, new_reviews: int
+) -> tuple[Grouping, Counter[str]]:
+    """From a sample, so that its time and memory do not grow with the study. With it, how often
+    each term was taken for a feature."""
+    protected = {phrase_of(text).key for text in setting(database, "engine").get("features", ())}
+
+    def learned_from(sample: list[StoredReading], fewest: float) -> tuple[Grouping, Counter[str]]:
+        counts = feature_counts((item.review, item.reading) for item in sample)
+        mentions = mentions_of(_refined(sample, counts, settings))
+        products = queries.product_names(database)
+        return learn(mentions, known, settings, products, protected, fewest), counts
+
+    new = readings.sample_ids(database, _SAMPLE_REVIEWS, is_placed=False)
+    size, earlier = readings.reading_count(database), setting(database, "learned_at") or 0
+    if size - new_reviews > _SAMPLE_REVIEWS and size < _GROWTH * earlier:
+        # A small addition to a large study seldom teaches anything. Alone, it shows if it might.
+        alone, counts = learned_from(_sample(database, new), _FEWEST_TO_TEACH)
+        if len(alone.aspects) == len(known.aspects):
+            return known, counts
+    old = readings.sample_ids(database, _SAMPLE_REVIEWS - len(new), is_placed=True)
+    grouping, counts = learned_from(_sample(database, new + old), 0)
+    stored.save_grouping(database, grouping)
+    set_setting(database, "learned_at", size)
+    return grouping, counts
+
+
+def _refined(
+    loaded: Sequence[StoredReading], counts: Counter[str], settings: AspectSettings
+) -> list[tuple[Review, Reading]]:
+    return [
+        (item.review, refined(item.review, item.reading, counts, settings.refinement))
+        for item in loaded
+    ]
 
 
 def settle(database: Connection) -> None:
@@ -157,14 +180,12 @@ def _place(
     context.save_context_words(database, words, links)
 
 
-def _sample(database: Connection) -> Iterator[tuple[Review, Reading]]:
-    """New reviews first, so that what is new in them can show."""
-    ids = readings.sample_ids(database, _SAMPLE_REVIEWS, is_placed=False)
-    ids += readings.sample_ids(database, _SAMPLE_REVIEWS - len(ids), is_placed=True)
-    room = _SAMPLE_OPINIONS
+def _sample(database: Connection, ids: Sequence[int]) -> list[StoredReading]:
+    """The first of `ids`, up to so many opinions."""
+    sample, room = [], _SAMPLE_OPINIONS
     for batch in _batches(ids):
         for item in readings.load_readings(database, batch):
-            yield item.review, item.reading
-            room -= len(item.opinion_ids)
-            if room <= 0:
-                return
+            sample.append(item)
+            if (room := room - len(item.opinion_ids)) <= 0:
+                return sample
+    return sample

@@ -17,14 +17,16 @@ from reviewlens.files import PathLike, replacing
 from reviewlens.paths import check_output
 from reviewlens.progress import counted, log
 from reviewlens.records import OTHER, OVERALL
-from reviewlens.store import corrections, queries
+from reviewlens.store import corrections, counts, shown
+from reviewlens.store.blocks import UNFINISHED
 from reviewlens.store.counts import Period
 from reviewlens.store.database import (
     Connection,
     check_study,
     reading,
 )
-from reviewlens.store.queries import Page, Selection
+from reviewlens.store.queries import Page
+from reviewlens.store.shown import Selection
 
 if TYPE_CHECKING:
     import altair
@@ -32,8 +34,6 @@ if TYPE_CHECKING:
     from reviewlens.views.chart import ChartName
 
 Answer = TypeVar("Answer")
-
-_EXPORTED_FEATURES = 40
 
 
 class StudyReader:
@@ -139,9 +139,9 @@ class StudyReader:
         """Write the aspects, with their features as examples, for `aspects=` on another study."""
         with reading(self.path) as database:
             features = aspect_list.features_by_aspect(database)
-            left_out = {OVERALL, OTHER, *corrections.hidden_labels(database)}
+            left_out = {OVERALL, OTHER, *shown.hidden_labels(database)}
             kept = [name for name in corrections.aspects_by_label(database) if name not in left_out]
-        text = own_aspects.format_aspects({n: list(features[n])[:_EXPORTED_FEATURES] for n in kept})
+        text = own_aspects.format_aspects({n: list(features[n]) for n in kept})
         return self.save(output, lambda path: path.write_text(text, encoding="utf-8"))
 
     def corrections(self) -> list[str]:
@@ -165,7 +165,7 @@ class StudyReader:
     def ask(self, question: Callable[[Connection, Selection], Answer], filters: Filters) -> Answer:
         """Put a question from `reviewlens.analysis` to one consistent view of the study."""
         with reading(self.path) as database:
-            if unfinished := queries.unfinished(database):
+            if unfinished := counts.reviews_in_state(database, UNFINISHED):
                 log.warning(
                     "This study is unfinished: %s not counted yet. Run `analyze` again to "
                     "finish it.",

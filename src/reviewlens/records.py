@@ -1,5 +1,6 @@
 """The records that pass between the stages."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
@@ -17,6 +18,8 @@ OVERALL = "overall"
 OTHER = "other"
 
 TOPIC_SIZE = 64
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 class Span(NamedTuple):
@@ -49,6 +52,14 @@ class Notes(NamedTuple):
     is_unsure: bool = False
     """Whether its polarity should give way to a Pros or Cons heading."""
 
+    def to_json(self) -> str:
+        return _encode(self)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Notes":
+        explanation, word, is_negated, rivals, *rest = json.loads(text)
+        return cls(explanation, word, is_negated, tuple(map(Span._make, rivals)), *rest)
+
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
@@ -61,6 +72,11 @@ class Opinion:
     topic: bytes = b""
     """TOPIC_SIZE signed bytes: a direction that is close for opinions on the same subject."""
     notes: Notes | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """For other processes. A dataclass's own way is several times slower."""
+        values = self.feature, self.words, self.polarity, self.confidence, self.topic, self.notes
+        return Opinion, values
 
     def moved(self, move: Callable[[Span], Span]) -> "Opinion":
         """The same opinion, with every span in it moved."""

@@ -20,9 +20,9 @@ from reviewlens.aspects.own_aspects import AspectsGiven, OwnAspects
 from reviewlens.aspects.settings import checked_settings
 from reviewlens.editing import names
 from reviewlens.editing.opinions import correcting
-from reviewlens.engines import Choice, EngineOptions, choice_of, engine_of
+from reviewlens.engines import ENGINES, Choice, EngineOptions, Runner, choice_of
 from reviewlens.errors import ReviewlensError, SourceError, StudyError
-from reviewlens.extraction.engine import Engine
+from reviewlens.extraction.parquet import engines_in
 from reviewlens.extraction.rows import Label
 from reviewlens.files import PathLike
 from reviewlens.inputs import Options
@@ -34,6 +34,7 @@ from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.reviews import Export
 from reviewlens.store import corrections, intake
 from reviewlens.store import sources as stored_sources
+from reviewlens.store.blocks import updating
 from reviewlens.store.corrections import Correction
 from reviewlens.store.database import (
     Connection,
@@ -52,13 +53,15 @@ def analyze(
     study: PathLike | None = None,
     report: PathLike | None = None,
     aspects: AspectsGiven | None = None,
+    ray: bool | str | None = None,
     progress: Progress | None = None,
     **options: Unpack[Options],
 ) -> "Study":
     """Create a study from `sources`, or add what is new in them to one.
 
     `study` defaults to the first source's name in the current folder. For texts and data frames,
-    which have no name, it is a temporary file that lasts as long as the result.
+    which have no name, it is a temporary file that lasts as long as the result. `ray` is True
+    for a Ray cluster started here, or the address of a running one.
     """
     progress = progress or Progress()
     named: list[Any] = [s for s in inputs.each_source(sources) if isinstance(s, Path) or is_url(s)]
@@ -68,8 +71,10 @@ def analyze(
     if report:
         check_output(Path(report), path, map(Path, named))
     own, read_with = own_aspects.given_aspects(aspects), inputs.source_options(options)
-    choice = choice_of(options, Study(path)._choice() if path and path.exists() else None)
-    engine = engine_of(choice)
+    parts = [part for source in named for part in inputs.extracted_parts(source)]
+    earlier = Study(path)._choice() if path and path.exists() else None
+    choice = _choice_for(parts, options, earlier) if parts else choice_of(options, earlier)
+    runner = Runner(choice, ray)
     exports = inputs.read_sources(sources, read_with, progress)
     if not any(export.rows for _, export in exports):
         raise SourceError(f"No row of {exports[0][1].label} has any text. Check --text-column.")
@@ -77,10 +82,23 @@ def analyze(
     with writing(result.path) as database:
         result._take_in(database, exports, read_with)
         _remember(database, own, choice)
-    result._finish(engine, progress)
+    pipeline.adopt_readings(result.path, parts, progress)
+    result._finish(runner, progress)
     if report:
         result.report(report)
     return result
+
+
+def _choice_for(parts: list[Path], options: Options, earlier: Choice | None) -> Choice:
+    """A new study takes the engine that read `parts`. One study never mixes two."""
+    theirs = sorted(engines_in(parts) & set(ENGINES))
+    choice = choice_of(options, earlier or {"engine": (*theirs, *ENGINES)[0]})
+    if others := [name for name in theirs if name != choice["engine"]]:
+        raise SourceError(
+            f"{parts[0].parent} holds opinions that the {others[0]} engine read, and this study "
+            f"uses the {choice['engine']} engine. Choose another --study, or extract them again."
+        )
+    return choice
 
 
 def _remember(database: Connection, own: OwnAspects | None, choice: Choice) -> None:
@@ -145,7 +163,7 @@ class Study(StudyReader):
 
     def undo(self) -> str:
         """Take back the last correction."""
-        with writing(self.path) as database:
+        with updating(self.path) as database:
             undone = corrections.undo_correction(database)
         if undone is None:
             raise StudyError("There is no correction to undo.")
@@ -160,7 +178,7 @@ class Study(StudyReader):
         next regrouping.
         """
         own, chosen = own_aspects.given_aspects(aspects), checked_settings(settings)
-        with writing(self.path) as database:
+        with updating(self.path) as database:
             set_setting(database, "aspect_settings", chosen)
             pipeline.start_grouping(database, own)
             pipeline.place_unplaced(database, progress or Progress())
@@ -172,11 +190,11 @@ class Study(StudyReader):
         """
         earlier = {name: value for name, value in self._choice().items() if name != "model"}
         choice = choice_of(options, earlier)
-        engine = engine_of(choice)
+        runner = Runner(choice)
         with writing(self.path) as database:
             set_setting(database, "engine", choice)
             set_setting(database, "reread", True)
-        self._finish(engine, progress or Progress())
+        self._finish(runner, progress or Progress())
 
     def refresh(self, progress: Progress | None = None) -> Intake:
         """Read the sources again, and analyse what is new or edited. One that fails is listed in
@@ -184,7 +202,7 @@ class Study(StudyReader):
         progress, self.intake = progress or Progress(), Intake()
         with reading(self.path) as database:
             known = stored_sources.locations(database)
-        engine = engine_of(self._choice())
+        runner = Runner(self._choice())
         for location, options in known.items():
             try:
                 exports = inputs.read_sources(
@@ -195,7 +213,7 @@ class Study(StudyReader):
                 continue
             with writing(self.path) as database:
                 self._take_in(database, exports, options)
-        self._finish(engine, progress)
+        self._finish(runner, progress)
         return self.intake
 
     def remove(self, product: Names = None, source: Names = None) -> int:
@@ -203,7 +221,7 @@ class Study(StudyReader):
         This cannot be undone."""
         if not (product or source):
             raise StudyError("Nothing to remove. Give --product or --source.")
-        with writing(self.path) as database:
+        with updating(self.path) as database:
             labels = corrections.products_by_label(database)
             products = [row for name in products_named(database, product) for row in labels[name]]
             count = stored_sources.remove_reviews(
@@ -230,13 +248,13 @@ class Study(StudyReader):
         with reading(self.path) as database:
             return setting(database, "engine") or {}
 
-    def _finish(self, engine: Engine, progress: Progress) -> None:
-        pipeline.read_unread(self.path, engine, progress)
-        with writing(self.path) as database:
+    def _finish(self, runner: Runner, progress: Progress) -> None:
+        pipeline.read_unread(self.path, runner, progress)
+        with updating(self.path) as database:
             pipeline.place_unplaced(database, progress)
 
     def _correct(self, make: Callable[..., Correction], *arguments: object) -> str:
-        with writing(self.path) as database:
+        with updating(self.path) as database:
             correction = make(database, *arguments)
             corrections.add_correction(database, correction)
         return correction.description

@@ -65,7 +65,7 @@ def test_after_a_full_disk_the_same_command_finishes(example, study):
     resource = pytest.importorskip("resource")
     result = subprocess.run(
         [sys.executable, "-m", "reviewlens", "analyze", example, "--study", "b.study"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (330_000, 330_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (700_000, 700_000)),
         capture_output=True,
         text=True,
     )

@@ -8,39 +8,38 @@ import polars as pl
 from reviewlens.analysis.tables import frame_of
 from reviewlens.extraction.rows import sentence_of
 from reviewlens.records import POLARITY_OF_SIGN, Opinion, Span
-from reviewlens.store import aspect_queries, queries
+from reviewlens.store import aspect_queries, counts
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
+from reviewlens.store.term_counts import commonest_features
 from reviewlens.text.phrases import phrase_of
 
-_SHOWN_FEATURES, _OUTLINED_FEATURES = 8, 40
+_SHOWN_FEATURES, _LISTED_FEATURES = 8, 40
 
 
 def features_by_aspect(database: Connection) -> dict[str, dict[str, int]]:
-    """With their reviews, the most judged first. Each stands under its commonest aspect only."""
+    """The most judged of each aspect, with their reviews."""
     features: dict[str, dict[str, int]] = defaultdict(dict)
-    listed = set()
-    for aspect, typed, reviews in aspect_queries.feature_counts(database):
-        if (phrase := phrase_of(typed)).key not in listed:
-            listed.add(phrase.key)
-            features[aspect][phrase.text] = reviews
+    for example, reviews in commonest_features(database, _LISTED_FEATURES):
+        typed = (example.opinion.feature or example.opinion.extent).of(example.text)
+        features[example.aspect].setdefault(phrase_of(typed).text, reviews)
     return features
 
 
 def outline(database: Connection) -> dict[str, Any]:
     features = features_by_aspect(database)
     return {
-        "totals": queries.overview(database)._asdict(),
+        "totals": counts.overview(database)._asdict(),
         "products": [
             {"name": name, "reviews": count}
-            for name, count in queries.analysed_counts(database, Selection()).items()
+            for name, count in counts.analysed_counts(database, Selection()).items()
         ],
         "aspects": [
             {
                 "name": name,
                 "reviews": reviews,
-                "hidden": bool(is_hidden),
-                "features": list(features[name].items())[:_OUTLINED_FEATURES],
+                "hidden": is_hidden,
+                "features": list(features[name].items()),
             }
             for name, reviews, _, is_hidden in aspect_queries.aspect_totals(database)
         ],
@@ -54,7 +53,7 @@ def aspects(database: Connection) -> pl.DataFrame:
             aspect,
             reviews,
             opinions,
-            bool(is_hidden),
+            is_hidden,
             ", ".join(list(features[aspect])[:_SHOWN_FEATURES]),
         )
         for aspect, reviews, opinions, is_hidden in aspect_queries.aspect_totals(database)

@@ -6,9 +6,10 @@ import polars as pl
 
 from reviewlens.analysis.tables import summary
 from reviewlens.records import OTHER, OVERALL
-from reviewlens.store import queries
+from reviewlens.store import counts
+from reviewlens.store.counts import Overview
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Overview, Selection
+from reviewlens.store.shown import Selection
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +53,5 @@ def comparison(database: Connection, selection: Selection) -> Comparison:
         for row in table.drop("analysed").fill_null(0).iter_rows(named=True)
     }
     aspects = [name for name in ranked if name in selection.aspects or name not in (OVERALL, OTHER)]
-    products = queries.analysed_counts(database, selection)
-    return Comparison(queries.overview(database), selection, products, aspects, cells)
+    products = counts.analysed_counts(database, selection)
+    return Comparison(counts.overview(database), selection, products, aspects, cells)

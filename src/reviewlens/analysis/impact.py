@@ -11,13 +11,12 @@ from reviewlens.analysis.tables import frame_of
 from reviewlens.aspects.matrices import Indices
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, POLARITIES
-from reviewlens.store import counts
+from reviewlens.store import counts, shown
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Flags, Selection
 
 _FEWEST_COMPLAINTS = 10
 _FEWEST_UNUSUAL_RATINGS = 5
-_BLOCK = 20_000
 _SCHEMA = {
     "aspect": str,
     "complaints": int,
@@ -32,22 +31,22 @@ def impact(database: Connection, selection: Selection) -> pl.DataFrame:
     Ratings are regressed on the praise and complaints of every aspect, within each product.
     `overall` is left out, as it only says the rating again.
     """
-    rated = counts.ratings(database, selection)
-    if not rated:
+    stars = counts.ratings(database, selection)
+    is_rated = ~np.isnan(stars)
+    if not is_rated.any():
         raise StudyError(
             "These reviews have no ratings, so complaints cannot be priced in stars. If the "
             "source has them, give --rating-column."
         )
-    rows, products, stars = zip(*rated, strict=True)
-    groups = np.unique(products, return_inverse=True)[1]
-    ratings = np.array(stars) - (np.bincount(groups, stars) / np.bincount(groups))[groups]
-    if len(stars) - np.unique(stars, return_counts=True)[
-        1
-    ].max() < _FEWEST_UNUSUAL_RATINGS or np.allclose(ratings, 0):
+    stars, products = stars[is_rated], shown.products(database).places[is_rated]
+    groups = (np.cumsum(np.bincount(products) > 0) - 1)[products]
+    ratings = stars - (np.bincount(groups, stars) / np.bincount(groups))[groups]
+    unusual = len(stars) - np.unique_counts(stars).counts.max()
+    if unusual < _FEWEST_UNUSUAL_RATINGS or np.allclose(ratings, 0):
         raise StudyError(
             "These reviews' ratings hardly vary, so complaints cannot be priced in stars."
         )
-    names, judged = _judged(database, selection, {row: place for place, row in enumerate(rows)})
+    names, judged = _judged(database, selection, is_rated)
     sizes = judged.sum(axis=0)
     kept = np.flatnonzero(sizes >= _FEWEST_COMPLAINTS)
     effects = dict(
@@ -59,13 +58,13 @@ def impact(database: Connection, selection: Selection) -> pl.DataFrame:
     )
     table = []
     for column, (aspect, is_fault) in enumerate(names):
-        if is_fault and (not selection.aspects or aspect in selection.aspects):
+        if is_fault and sizes[column] and (not selection.aspects or aspect in selection.aspects):
             effect, error = effects.get(column, (np.nan, np.nan))
             costs = (
                 -effect,
                 -effect - Z_95 * error,
                 -effect + Z_95 * error,
-                -effect * sizes[column] / len(rated),
+                -effect * sizes[column] / len(stars),
             )
             table.append(
                 (
@@ -80,22 +79,18 @@ def impact(database: Connection, selection: Selection) -> pl.DataFrame:
 
 
 def _judged(
-    database: Connection, selection: Selection, places: dict[int, int]
+    database: Connection, selection: Selection, is_rated: Flags
 ) -> tuple[list[tuple[str, bool]], sparse.csr_array]:
     """A column for each aspect's praise and one for its complaints; a row for each rated review."""
-    columns: dict[tuple[str, bool], int] = {}
-    everything = replace(selection, aspects={}, polarities=POLARITIES)
-    cells = [
-        (places[review], columns.setdefault((aspect, is_fault), len(columns)))
-        for review, aspect, *flags in counts.judgements(database, everything)
-        if review in places and aspect not in (OVERALL, OTHER)
-        for is_fault in (False, True)
-        if flags[is_fault]
-    ]
-    at = np.array(cells, dtype=np.int64).reshape(-1, 2).T
-    return list(columns), sparse.csr_array(
-        (np.ones(len(cells)), tuple(at)), shape=(len(places), len(columns))
-    )
+    names = shown.aspects(database).names
+    particular = dict.fromkeys(set(names) - {OVERALL, OTHER}, POLARITIES) or {"": POLARITIES}
+    chosen = shown.chosen_opinions(database, replace(selection, aspects=particular))
+    review, aspect, verdict = counts.judgements(database, chosen)
+    holds = np.stack([verdict & counts.PRAISES, verdict & counts.FAULTS], axis=1) > 0
+    cells, is_fault = np.divmod(np.flatnonzero(holds & is_rated[review, None]), 2)
+    at = (np.cumsum(is_rated) - 1)[review[cells]], 2 * aspect[cells] + is_fault
+    judged = sparse.csr_array((np.ones(len(cells)), at), shape=(is_rated.sum(), 2 * len(names)))
+    return [(name, is_fault) for name in names for is_fault in (False, True)], judged
 
 
 def _regression(
@@ -109,12 +104,12 @@ def _regression(
     moments = (judged.T @ judged).toarray() - sums.T @ means
     inverse = np.linalg.pinv(moments, rcond=1e-9, hermitian=True)
     effects = inverse @ (judged.T @ ratings)
-    spread = np.zeros_like(moments)
-    for start in range(0, len(ratings), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        centred = judged[block].toarray() - means[groups[block]]
-        scores = centred * (ratings[block] - centred @ effects)[:, None]
-        spread += scores.T @ scores
+    squares = (ratings - judged @ effects + (means @ effects)[groups]) ** 2
+    weighted = judged * squares[:, None]
+    cross = (members @ weighted).toarray().T @ means
+    spread = (
+        (judged.T @ weighted).toarray() - cross - cross.T + means.T * (members @ squares) @ means
+    )
     freedom = len(ratings) - len(effects) - len(means)
     variances = (inverse @ spread @ inverse).diagonal() * len(ratings) / max(freedom, 1)
     is_known = np.isclose((inverse @ moments).diagonal(), 1) & (freedom > 0)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
+
 from reviewlens.extraction.rows import sentence_of
 from reviewlens.records import POLARITIES, Polarity, Span
 from reviewlens.store import queries
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Page, Selection, ShownOpinion
+from reviewlens.store.queries import Page, ShownOpinion
+from reviewlens.store.shown import Selection, chosen_opinions
 
 Mark = Literal["feature", "opinion", None]
 
@@ -37,9 +40,9 @@ def quotes(
 ) -> dict[tuple[str, str, Polarity], list[Quote]]:
     """By product, aspect and polarity. Opinions that say something new come before repeats."""
     candidates = defaultdict(list)
-    for shown in queries.shown_opinions(
-        database, selection, most_per_bar=per_bar * _CANDIDATES_PER_QUOTE
-    ):
+    chosen = chosen_opinions(database, selection)
+    best = queries.best_opinions(database, chosen, per_bar * _CANDIDATES_PER_QUOTE)
+    for shown in queries.opinions_at(database, best):
         candidates[shown.product, shown.aspect, shown.opinion.polarity].append(shown)
     return {
         bar: [quote_of(shown) for shown in _varied(own)[:per_bar]]
@@ -51,12 +54,13 @@ def evidence(
     database: Connection, selection: Selection, offset: int, varied: bool
 ) -> tuple[int, list[Quote]]:
     """How many opinions are selected, and a page of them; or a few of each polarity that differ."""
-    total = queries.opinion_count(database, selection)
+    chosen = chosen_opinions(database, selection)
+    total = int(np.count_nonzero(chosen))
     if not varied:
-        return total, list(
-            map(quote_of, queries.shown_opinions(database, selection, Page(_PAGE, offset)))
-        )
-    found = list(queries.shown_opinions(database, selection, Page(_PAGE * 10), most_per_bar=_PAGE))
+        page = Page(_PAGE, offset).of(np.flatnonzero(chosen))
+        return total, list(map(quote_of, queries.opinions_at(database, page)))
+    best = queries.best_opinions(database, chosen, _PAGE)[: _PAGE * 10]
+    found = list(queries.opinions_at(database, best))
     by_polarity = (
         [shown for shown in found if shown.opinion.polarity == polarity] for polarity in POLARITIES
     )

@@ -13,9 +13,9 @@ from reviewlens.analysis.statistics import Net, holm, net_difference
 from reviewlens.analysis.tables import frame_of
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER
-from reviewlens.store import counts, queries
+from reviewlens.store import counts
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
 
 USUAL_PRODUCTS = 5
 _MOST_PAIRS = 2000
@@ -46,7 +46,7 @@ def pairs_of(
 
 def compare(database: Connection, selection: Selection, rivals: Sequence[str] = ()) -> pl.DataFrame:
     """Every aspect is tested, whichever are shown, so that a filter cannot change a verdict."""
-    analysed = queries.analysed_counts(database, replace(selection, products=()))
+    analysed = counts.analysed_counts(database, replace(selection, products=()))
     pairs = pairs_of(list(analysed), selection.products, rivals)
     tested = with_every_aspect(
         database, replace(selection, products=sorted({n for pair in pairs for n in pair}))

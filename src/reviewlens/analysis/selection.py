@@ -11,9 +11,9 @@ from typing import TypedDict
 
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, POLARITIES, Polarity
-from reviewlens.store import corrections, queries
+from reviewlens.store import aspect_queries, corrections, counts, shown
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
 from reviewlens.store.sources import source_rows
 from reviewlens.text.phrases import phrase_of
 
@@ -45,7 +45,7 @@ def selection_of(database: Connection, filters: Filters) -> Selection:
     since, until = _day(filters.get("since"), "since"), _day(filters.get("until"), "until")
     if since and until and since > until:
         raise StudyError(f"--since {since} is after --until {until}. Swap them.")
-    if (since or until) and not queries.has_dates(database):
+    if (since or until) and not counts.overview(database).first_date:
         raise StudyError("This study's reviews have no dates. Leave out --since and --until.")
     products = products_named(database, filters.get("product"))
     search = (filters.get("search") or "").strip() or None
@@ -77,10 +77,10 @@ def aspect_named(database: Connection, name: str) -> str:
     """By its name, or by a feature in it: "display" finds `screen`."""
     labels = corrections.aspects_by_label(database)
     if name.strip().casefold() not in map(str.casefold, labels):
-        holder = corrections.label_of_feature(database, phrase_of(name).key)
+        holder = aspect_queries.label_of_feature(database, phrase_of(name).key)
         name = name if holder in (None, OVERALL, OTHER) else str(holder)
     label = _named("aspect", name, labels)
-    if label in corrections.hidden_labels(database):
+    if label in shown.hidden_labels(database):
         raise StudyError(f"The aspect {label!r} is hidden. `aspects STUDY undo` brings it back.")
     return label
 

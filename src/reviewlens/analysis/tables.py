@@ -14,7 +14,9 @@ from reviewlens.store import counts, queries
 from reviewlens.store import sources as stored_sources
 from reviewlens.store.counts import Count
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import ALL_ROWS, Page, Selection, ShownOpinion
+from reviewlens.store.queries import ALL_ROWS, Page, ShownOpinion
+from reviewlens.store.shown import Selection
+from reviewlens.store.term_counts import commonest_said
 from reviewlens.text.phrases import gist_of, phrase_of
 
 Schema = Mapping[str, type]
@@ -61,7 +63,7 @@ def summary(database: Connection, selection: Selection) -> pl.DataFrame:
 
     The most reviewed product comes first, and within each, the aspects most judged in the study.
     """
-    analysed = queries.analysed_counts(database, selection)
+    analysed = counts.analysed_counts(database, selection)
     whole = replace(selection, aspects=dict.fromkeys(selection.aspects, ()), polarities=POLARITIES)
     rows: list[tuple[Any, ...]] = []
     totals: Counter[str] = Counter()
@@ -115,11 +117,10 @@ def phrases(
 ) -> pl.DataFrame:
     """What exactly is said under each aspect and polarity, and by how many reviews."""
     rows = []
-    for *key, total, text, feature_start, feature_end, start, end in counts.said_counts(
-        database, selection, most, by_product
-    ):
-        words = text[feature_start:feature_end] if start is None else text[start:end]
-        rows.append((*key, gist_of(phrase_of(words)).text[:80] or words[:80], total))
+    for example, total in commonest_said(database, selection, most, by_product):
+        words = (example.opinion.words or example.opinion.extent).of(example.text)
+        phrase = gist_of(phrase_of(words)).text[:80] or words[:80]
+        rows.append((example.product, example.aspect, example.opinion.polarity, phrase, total))
     table = frame_of(
         rows, {**dict.fromkeys(("product", "aspect", "polarity", "phrase"), str), "reviews": int}
     )

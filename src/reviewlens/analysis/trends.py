@@ -14,10 +14,10 @@ from reviewlens.analysis.tables import COUNTED, counted_columns, frame_of
 from reviewlens.analysis.wording import percent
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, POLARITIES, Polarity
-from reviewlens.store import counts, queries
+from reviewlens.store import counts
 from reviewlens.store.counts import Count, Period
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
 
 Series = tuple[str, str, Polarity]
 Totals = dict[str, dict[str, int]]
@@ -38,7 +38,7 @@ _SCHEMA = {
 
 def usual_period(database: Connection, selection: Selection) -> Period:
     """The one that gives some ten to forty points."""
-    study = queries.overview(database)
+    study = counts.overview(database)
     if study.first_date is None or study.last_date is None:
         raise StudyError(
             "This study's reviews have no dates, so it has no trends. If its source has "

@@ -49,9 +49,11 @@ def learn(
     settings: AspectSettings,
     products: Iterable[str] = (),
     protected: Collection[str] = (),
+    fewest: float = 0,
 ) -> Grouping:
     """`known` with new features, and new aspects where enough opinions fit none. Its own aspects
-    keep their names, places and features. `protected` holds feature keys that are never pruned."""
+    keep their names, places and features. `protected` holds feature keys that are never pruned.
+    A new aspect needs at least `fewest` reviews."""
     if not mentions:
         return known
     settled = {key: at for at, aspect in enumerate(known.aspects) for key in aspect.features}
@@ -68,7 +70,7 @@ def learn(
     opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
     fixed = _known_places(features, known, settled, settings)
     clusters, groups = _cluster(features, opinions, mentions, fixed, settings)
-    aspects = _aspects(features, clusters, fixed, mentions, known, settings)
+    aspects = _aspects(features, clusters, fixed, mentions, known, settings, fewest)
     aspects[IN_OVERALL] = replace(
         aspects[IN_OVERALL], features=sorted({*aspects[IN_OVERALL].features, *dropped})
     )
@@ -158,6 +160,7 @@ def _aspects(
     mentions: list[Mention],
     known: Grouping,
     settings: AspectSettings,
+    fewest: float,
 ) -> list[Aspect]:
     """The known aspects with their new features, then the new clusters that enough reviews
     judge."""
@@ -181,7 +184,7 @@ def _aspects(
         if len(known.aspects) + _LATER_ASPECTS < _MOST_ASPECTS
         else _LEAST_SHARE_IF_FULL
     )
-    least = 1 if settings.count else max(2, share * len(set(reviews)))
+    least = 1 if settings.count else max(2, fewest, share * len(set(reviews)))
     room = (
         0 if known.is_closed else (settings.count or _most_aspects(known)) + _FIRST - len(aspects)
     )

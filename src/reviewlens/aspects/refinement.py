@@ -26,6 +26,9 @@ def refined(
     """frequent-noun lets a commoner noun replace a noun; frequent-term any commoner term
     any other."""
 
+    if refinement == "none":
+        return reading
+
     def best(text: str, opinion: Opinion) -> Opinion:
         if not (opinion.feature and opinion.notes and opinion.notes.rivals):
             return opinion

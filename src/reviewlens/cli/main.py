@@ -19,7 +19,7 @@ from reviewlens.views.exports import json_line, without_controls
 
 if TYPE_CHECKING:
     from reviewlens.inputs import Options
-    from reviewlens.store.queries import Overview
+    from reviewlens.store.counts import Overview
 
 app = Typer(
     add_completion=False,
@@ -58,6 +58,7 @@ def analyze(
         Path | None, Option(metavar="PATH", help="By default SOURCE.html, here.")
     ] = None,
     aspects: options.Aspects = None,
+    ray: options.Ray = None,
     **reading: Any,
 ) -> None:
     """Create a study or add to it, print its summary, and write its report."""
@@ -69,7 +70,13 @@ def analyze(
     report = report or default_report(given[0])
     with TerminalProgress() as progress:
         result = reviewlens.analyze(
-            *given, study=study, report=report, aspects=aspects, progress=progress, **reading
+            *given,
+            study=study,
+            report=report,
+            aspects=aspects,
+            ray=ray,
+            progress=progress,
+            **reading,
         )
     comparison = result.comparison()
     show_comparison(comparison)
@@ -100,16 +107,22 @@ def _holdings(study: "Overview") -> str:
 def extract(
     sources: options.Sources,
     explain: options.Explain = False,
+    output: Annotated[
+        Path | None, Option(metavar="DIR", help="Write a folder of Parquet, which `analyze` takes.")
+    ] = None,
+    ray: options.Ray = None,
     **reading: Any,
 ) -> None:
     """Print each review's opinions as a line of JSON, with no study."""
     from reviewlens.cli.terminal import TerminalProgress
     from reviewlens.extracting import extract_lazily
 
-    with TerminalProgress(may_draw=not sys.stdout.isatty()) as progress:
-        for line in extract_lazily(
-            _paths_and_urls(sources), explain, progress, cast("Options", reading)
-        ):
+    given = _paths_and_urls(sources)
+    with TerminalProgress(may_draw=bool(output) or not sys.stdout.isatty()) as progress:
+        if output:
+            reviewlens.extract(*given, output=output, ray=ray, progress=progress, **reading)
+            return
+        for line in extract_lazily(given, explain, ray, progress, cast("Options", reading)):
             sys.stdout.buffer.write(f"{json_line(line)}\n".encode())
     sys.stdout.flush()
 
@@ -241,7 +254,7 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
-        app(prog_name="reviewlens")
+        app(options.with_ray_address(sys.argv[1:]), prog_name="reviewlens")
     except ReviewlensError as error:
         log.error("Error: %s", error)
         sys.exit(2)

@@ -1,6 +1,7 @@
 """Options that several commands share, declared once."""
 
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,6 +10,8 @@ from typer import Argument, Option
 
 Command = Callable[..., None]
 Format = Literal["table", "json", "jsonl", "csv", "xlsx", "parquet"]
+
+_ADDRESS = re.compile(r"auto|local|ray://.*|[^/]+:\d+")
 
 Sources = Annotated[
     list[str],
@@ -30,6 +33,10 @@ Explain = Annotated[
 Aspects = Annotated[
     str | None,
     Option(metavar="NAMES|FILE", help='Your own aspects: "price,noise", or a file of them.'),
+]
+Ray = Annotated[
+    str | None,
+    Option(metavar="[ADDRESS]", help="Read on Ray: a cluster started here, or that at HOST:PORT."),
 ]
 OutputFormat = Annotated[
     Format | None, Option("--format", help="By default that of --output's suffix, or else table.")
@@ -104,3 +111,11 @@ def with_options(shared: dict[str, Any]) -> Callable[[Command], Command]:
         return command
 
     return decorate
+
+
+def with_ray_address(arguments: list[str]) -> list[str]:
+    """Typer has no options whose value may be left out, so a bare --ray is given one."""
+    return [
+        "--ray=local" if word == "--ray" and not _ADDRESS.fullmatch(following) else word
+        for word, following in zip(arguments, [*arguments[1:], ""], strict=False)
+    ]

@@ -8,7 +8,7 @@ from reviewlens.analysis.selection import aspect_named, products_named
 from reviewlens.aspects.grouping import Aspect
 from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, OVERALL, TOPIC_SIZE
-from reviewlens.store import corrections
+from reviewlens.store import aspect_queries, corrections
 from reviewlens.store.corrections import Correction
 from reviewlens.store.database import Connection
 from reviewlens.store.grouping import add_aspect
@@ -41,7 +41,7 @@ def moving(database: Connection, features: Sequence[str], to: str) -> Correction
     """An aspect of that name is made if there is none."""
     keys = [phrase_of(feature).key for feature in features]
     for feature, key in zip(features, keys, strict=True):
-        if corrections.label_of_feature(database, key) is None:
+        if aspect_queries.label_of_feature(database, key) is None:
             raise StudyError(f"No review judges a feature {feature!r}. `aspects STUDY` lists them.")
     to, labels = _usable(to), corrections.aspects_by_label(database)
     if to.casefold() in map(str.casefold, labels):

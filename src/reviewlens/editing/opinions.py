@@ -12,12 +12,12 @@ from reviewlens.aspects.settings import AspectSettings
 from reviewlens.errors import StudyError
 from reviewlens.extraction.rows import Label, opinion_of_label
 from reviewlens.records import FIELDS, Field, Opinion, Reading, Review
-from reviewlens.store import corrections, queries
+from reviewlens.store import aspect_queries, corrections, queries
 from reviewlens.store.corrections import Correction
 from reviewlens.store.database import Connection
 from reviewlens.store.grouping import aspect_ids, load_grouping
-from reviewlens.store.queries import Selection
 from reviewlens.store.readings import columns_of
+from reviewlens.store.shown import Selection
 
 
 def correcting(
@@ -79,7 +79,7 @@ def _adding(
         else [found]
     )
     # With no key, it stays where the user has put it, wherever its feature is moved.
-    is_moved = aspect and corrections.label_of_feature(database, mention.feature.key) != aspect
+    is_moved = aspect and aspect_queries.label_of_feature(database, mention.feature.key) != aspect
     key = None if is_moved else mention.feature.key or None
     return replace(
         correction,

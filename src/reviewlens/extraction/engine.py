@@ -6,6 +6,7 @@ from typing import Protocol
 
 from reviewlens.records import Opinion, Polarity
 from reviewlens.text.language import Language
+from reviewlens.text.languages import LANGUAGES
 
 
 class Engine(Protocol):
@@ -22,6 +23,10 @@ class Engine(Protocol):
         self, segment: str, polarity: Polarity, found: list[Opinion], language: Language
     ) -> list[Opinion] | None:
         """A second reading of a segment under Pros or Cons, or None to keep what was `found`."""
+
+
+def model_names(engine: Engine) -> dict[str, str]:
+    return {code: engine.name(code) for code in LANGUAGES}
 
 
 def usable_cores() -> int:

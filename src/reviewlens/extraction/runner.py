@@ -1,8 +1,9 @@
-"""Reads reviews on every core of this machine."""
+"""Reads reviews chunk by chunk, in threads."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
 
 from reviewlens.extraction.engine import Engine
 from reviewlens.extraction.pros_and_cons import with_pros_and_cons
@@ -12,32 +13,39 @@ from reviewlens.text.markup import PlainText
 
 _CHUNK_CHARACTERS = 100_000
 _SMALLEST_CHUNK = 2_000
-_REMEMBERED_TEXTS = 50_000
+_REMEMBERED_TEXTS = 20_000
 
+Chunk = list[tuple[Review, Reading]]
 Memory = dict[tuple[str, str], list[Opinion]]
 """Opinions by language and plain text, so that a repeated text is read once."""
 
 
-def read_reviews(
-    engine: Engine, reviews: Iterable[Review], characters: int
-) -> Iterator[list[tuple[Review, Reading]]]:
-    """Chunks of readings, in order. `characters` is the whole job's size, to share it evenly."""
-    cores = engine.threads
-    memory: Memory = {}
-    pending: deque[Future[list[tuple[Review, Reading]]]] = deque()
-    pool = ThreadPoolExecutor(cores)
+def read_reviews(engine: Engine, reviews: Iterable[Review], characters: int) -> Iterator[Chunk]:
+    """In order. `characters` is the whole job's size, to share it evenly."""
+    pool, read = ThreadPoolExecutor(engine.threads), partial(read_chunk, engine, memory={})
     try:
-        for chunk in _chunks(reviews, characters, cores):
-            pending.append(pool.submit(_read_chunk, engine, chunk, memory))
-            if len(pending) > cores:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        chunks = chunks_of(reviews, characters, engine.threads)
+        yield from in_order(pool, read, chunks, engine.threads)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _chunks(reviews: Iterable[Review], remaining: int, cores: int) -> Iterator[list[Review]]:
+def in_order(
+    pool: Executor,
+    read: Callable[[list[Review]], Chunk],
+    chunks: Iterable[list[Review]],
+    most_ahead: int,
+) -> Iterator[Chunk]:
+    pending: deque[Future[Chunk]] = deque()
+    for chunk in chunks:
+        pending.append(pool.submit(read, chunk))
+        if len(pending) > most_ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def chunks_of(reviews: Iterable[Review], remaining: int, cores: int) -> Iterator[list[Review]]:
     """Smaller towards the end, so that the cores finish together."""
     chunk, size = [], 0
     for review in reviews:
@@ -50,9 +58,7 @@ def _chunks(reviews: Iterable[Review], remaining: int, cores: int) -> Iterator[l
         yield chunk
 
 
-def _read_chunk(
-    engine: Engine, reviews: Sequence[Review], memory: Memory
-) -> list[tuple[Review, Reading]]:
+def read_chunk(engine: Engine, reviews: Sequence[Review], memory: Memory) -> Chunk:
     readings = [
         Reading(language_of("\n".join(text for _, text in r.fields())), []) for r in reviews
     ]

@@ -1,12 +1,14 @@
 """Bytes to text."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from reviewlens.errors import SourceError
 
 MAX_BYTES = 2**31
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "big5", "cp1252"]
+_LINE = re.compile(r"[^\r\n]++(?:\r\n?|\n|\Z)|\r\n?|\n")
 
 
 def check_size(label: str, size: int) -> None:
@@ -28,6 +30,11 @@ def decoded(label: str, content: bytes, encoding: str | None) -> str:
         raise SourceError(
             f"Cannot read {label} as text: {error}. Save it as UTF-8, or give --encoding."
         ) from error
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """With their endings. StringIO would copy the text, at four bytes a character."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def text_lines(path: Path) -> list[str]:

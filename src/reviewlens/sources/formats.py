@@ -71,17 +71,19 @@ def _records_of(source: Any) -> Iterable[object]:
     )
 
 
+def files_at(path: Path) -> list[Path]:
+    if not os.path.isdir(path):
+        return [path]
+    return _readable(str(path), filter(Path.is_file, path.rglob("*")), path)
+
+
 def _tables_at(path: Path, options: SourceOptions) -> Iterator[Table]:
     if str(path) == "-":
         yield from _tables_in("standard input", PurePath(_UNNAMED), sys.stdin.buffer, options)
         return
     try:
         is_folder = path.is_dir()
-        for file in (
-            _readable(str(path), filter(Path.is_file, path.rglob("*")), path)
-            if is_folder
-            else [path]
-        ):
+        for file in files_at(path):
             # A saved page comes with a folder of other pages, and a report may lie among them.
             with file.open("rb") as stream, suppress(*[NoReviewsError] * is_folder):
                 check_size(str(file), os.fstat(stream.fileno()).st_size)

@@ -1,12 +1,12 @@
 """Rows of cells, from delimited text or a spreadsheet, to a table with a header."""
 
 import csv
-import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from reviewlens.errors import SourceError
 from reviewlens.records import FIELDS
+from reviewlens.sources.decoding import lines_of
 from reviewlens.sources.names import fit_of, header_likeness
 from reviewlens.sources.table import Table
 
@@ -22,7 +22,7 @@ def separator_of(text: str) -> tuple[str, int]:
     """The separator that gives the most telling header, and how many roles that header names."""
 
     def merit(separator: str) -> tuple[int, int]:
-        lines = io.StringIO(text[:100_000], newline="")
+        lines = lines_of(text[:100_000])
         rows = list(islice(filter(any, csv.reader(lines, delimiter=separator)), _HEADER_WITHIN))
         header = max(rows, key=header_likeness, default=[])
         return header_likeness(header), len(header)
@@ -34,10 +34,10 @@ def separator_of(text: str) -> tuple[str, int]:
 
 def delimited_rows(label: str, text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(
-        io.StringIO(text, newline=""),
+        lines_of(text),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if separator == "\t" and _is_bare_tsv(text) else csv.QUOTE_MINIMAL,
-        skipinitialspace=f'{separator} "' in text.partition("\n")[0],
+        skipinitialspace=f'{separator} "' in next(lines_of(text), ""),
         strict=True,
     )
     line = 1

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from reviewlens.errors import SourceError
 from reviewlens.sources.names import fit_of
@@ -12,8 +13,15 @@ _SPACE = re.compile(r"\s*")
 
 def json_records(label: str, text: str) -> Iterator[tuple[int, object]]:
     """One document, or one after another as in JSON Lines."""
+    documents = _documents(label, text)
+    first = list(islice(documents, 2))
+    if len(first) == 1 and (records := _listed_records(first[0][1])) is not None:
+        return enumerate(records, 1)
+    return chain(first, documents)
+
+
+def _documents(label: str, text: str) -> Iterator[tuple[int, object]]:
     decoder = json.JSONDecoder(strict=False)
-    documents: list[tuple[int, object]] = []
     line, end = 1, 0
     while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", end, start)
@@ -24,11 +32,8 @@ def json_records(label: str, text: str) -> Iterator[tuple[int, object]]:
                 f"{label}, line {line}: what starts here is not valid JSON ({error}). "
                 "Mend or remove it."
             ) from error
-        documents.append((line, document))
+        yield line, document
         line += text.count("\n", start, end)
-    if len(documents) == 1 and (records := _listed_records(documents[0][1])) is not None:
-        return enumerate(records, 1)
-    return iter(documents)
 
 
 def _listed_records(document: object) -> list[object] | None:

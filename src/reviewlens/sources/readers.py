@@ -1,11 +1,10 @@
 """One file's bytes to tables, by its format."""
 
-import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePath
 
 from reviewlens.errors import SourceError
-from reviewlens.sources.decoding import decoded
+from reviewlens.sources.decoding import decoded, lines_of
 from reviewlens.sources.grid import delimited_rows, names_review_text, separator_of, table_of_rows
 from reviewlens.sources.json_records import json_records
 from reviewlens.sources.options import SourceOptions
@@ -16,9 +15,7 @@ class NoReviewsError(SourceError):
     """A web page that holds no reviews."""
 
 
-def _text_tables(
-    label: str, path: PurePath, content: bytes, options: SourceOptions
-) -> Iterator[Table]:
+def _text_tables(label: str, path: PurePath, content: bytes, options: SourceOptions) -> list[Table]:
     text, suffix = decoded(label, content, options.encoding), path.suffix.lower()
     if text.count("\0", 0, 1000) > 2 or text.startswith("%PDF"):
         raise SourceError(
@@ -27,21 +24,16 @@ def _text_tables(
     declared = suffix in (".csv", ".tsv")
     opening = "".join(text[:1000].split())[:2]
     if suffix in (".json", ".jsonl", ".ndjson") or (not declared and opening in ('{"', "[{", '["')):
-        yield table_of_records(label, path.stem, json_records(label, text))
-        return
+        return [table_of_records(label, path.stem, json_records(label, text))]
     if suffix in (".html", ".htm") or text[:1000].lstrip().lower().startswith(
         ("<!doctype", "<html", "<?xml")
     ):
-        yield _page_table(label, path, text, options)
-        return
+        return [_page_table(label, path, text, options)]
     separator, roles_named = separator_of(text)
+    filled = ((n, line.rstrip("\r\n")) for n, line in enumerate(lines_of(text), 1) if line.strip())
     if declared or roles_named > 1 or _is_header(text.lstrip().partition("\n")[0], separator):
-        yield table_of_rows(label, path.stem, delimited_rows(label, text, separator))
-    else:
-        lines = enumerate(io.StringIO(text, newline=None), 1)
-        yield table_of_records(
-            label, path.stem, ((n, t.rstrip("\n")) for n, t in lines if t.strip())
-        )
+        return [table_of_rows(label, path.stem, delimited_rows(label, text, separator))]
+    return [table_of_records(label, path.stem, filled)]
 
 
 def _page_table(label: str, path: PurePath, text: str, options: SourceOptions) -> Table:
@@ -91,7 +83,7 @@ def _parquet_tables(
     yield table_of_records(label, path.stem, enumerate(frame.iter_rows(named=True), 1))
 
 
-READERS: dict[str, Callable[[str, PurePath, bytes, SourceOptions], Iterator[Table]]] = {
+READERS: dict[str, Callable[[str, PurePath, bytes, SourceOptions], Iterable[Table]]] = {
     **dict.fromkeys((".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson"), _text_tables),
     **dict.fromkeys((".html", ".htm"), _text_tables),
     **dict.fromkeys((".xlsx", ".xls", ".ods"), _sheet_tables),

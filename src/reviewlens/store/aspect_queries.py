@@ -2,36 +2,34 @@
 
 from typing import Any
 
+import numpy as np
+
+from reviewlens.store import shown
+from reviewlens.store.blocks import mark, records
+from reviewlens.store.counts import judgements
 from reviewlens.store.database import Connection
 from reviewlens.store.queries import FIELD_TEXT
 
 
-def feature_counts(database: Connection) -> list[tuple[str, str, int]]:
-    """Aspect, a feature as one review typed it, and how many reviews judge that feature there.
-
-    A pruned feature is listed only under `overall`, wherever its opinions went.
-    """
-    query = f"""
-        SELECT aspect, {FIELD_TEXT}, feature_start, feature_end, total FROM (
-            SELECT aspect, feature, min(id), review, field, feature_start, feature_end,
-                count(DISTINCT review) AS total
-            FROM shown WHERE feature NOT NULL AND feature_start NOT NULL AND (
-                aspect = (SELECT label FROM aspects ORDER BY id) OR feature IN (SELECT
-                    feature FROM moves)
-                OR feature NOT IN (SELECT key FROM features WHERE aspect = (SELECT min(id)
-                    FROM aspects))
-            ) GROUP BY aspect, feature
-        ) JOIN reviews ON reviews.id = review ORDER BY total DESC, feature"""
-    rows = database.execute(query)
-    return [(aspect, text[start:end], total) for aspect, text, start, end, total in rows]
-
-
 def aspect_totals(database: Connection) -> list[tuple[str, int, int, bool]]:
     """Aspect, the reviews that judge it, its opinions, and whether it is hidden."""
-    query = """
-        SELECT aspect, count(DISTINCT review) AS total, count(*), max(is_hidden) FROM shown
-        GROUP BY aspect ORDER BY total DESC, aspect"""
-    return database.execute(query).fetchall()
+    (names, places), hidden = shown.aspects(database), shown.hidden_labels(database)
+    reviews = np.bincount(judgements(database, np.ones(len(places), bool)).aspect)
+    opinions = np.bincount(places)
+    return [
+        (names[at], int(reviews[at]), int(opinions[at]), names[at] in hidden)
+        for at in np.argsort(-reviews, stable=True)
+        if reviews[at]
+    ]
+
+
+def label_of_feature(database: Connection, key: str) -> str | None:
+    """The aspect that a feature's opinions are mostly shown under."""
+    names, places = shown.aspects(database)
+    if key and len(own := places[records(database, "features")["key"] == mark(key)]):
+        return names[np.bincount(own).argmax()]
+    query = "SELECT max(label) FROM features JOIN aspects ON id = aspect WHERE key = ?"
+    return database.execute(query, [key]).fetchone()[0]
 
 
 def association_rows(database: Connection) -> list[tuple[str, str, float]]:

@@ -82,7 +82,7 @@ def _apply(database: Connection, correction: Correction) -> None:
 def _apply_to_opinion(database: Connection, correction: Correction) -> None:
     review_id, field, text = correction.text
     find = f"""
-        SELECT id, product, date FROM reviews JOIN readings ON review = id
+        SELECT id FROM reviews JOIN readings ON review = id
         WHERE review_id = ? AND {FIELDS[FIELDS.index(field)]} = ? AND is_placed"""
     if (review := database.execute(find, [review_id, text]).fetchone()) is None:
         return
@@ -102,7 +102,7 @@ def _apply_to_opinion(database: Connection, correction: Correction) -> None:
             del standing[best]
     if correction.added:
         database.execute(
-            "INSERT INTO placements VALUES (NULL, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            "INSERT INTO placements VALUES (NULL, NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             [*review, field, *correction.added, correction.aspects[0]],
         )
 
@@ -126,16 +126,3 @@ def products_by_label(database: Connection) -> dict[str, list[int]]:
 def aspects_by_label(database: Connection) -> dict[str, list[int]]:
     query = "SELECT label, json_group_array(id) FROM aspects GROUP BY label ORDER BY min(id)"
     return {label: sorted(json.loads(ids)) for label, ids in database.execute(query)}
-
-
-def hidden_labels(database: Connection) -> set[str]:
-    return {label for (label,) in database.execute("SELECT label FROM aspects WHERE is_hidden")}
-
-
-def label_of_feature(database: Connection, key: str) -> str | None:
-    """The aspect that a feature's opinions are mostly shown under."""
-    query = """
-        SELECT coalesce(
-            (SELECT aspect FROM shown WHERE feature = :key GROUP BY aspect ORDER BY count(*) DESC),
-            (SELECT label FROM features JOIN aspects ON id = aspect WHERE key = :key))"""
-    return database.execute(query, {"key": key}).fetchone()[0]

@@ -102,8 +102,8 @@ def save_placements(
     database.executemany(
         f"""
         INSERT INTO placements
-        SELECT NULL, opinions.id, review, product, date, field, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0
-        FROM opinions JOIN reviews ON reviews.id = review WHERE opinions.id = ?
+        SELECT NULL, id, review, field, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0
+        FROM opinions WHERE id = ?
         ON CONFLICT DO UPDATE SET aspect = excluded.aspect WHERE aspect = {ids[IN_OTHER]:d}""",
         (
             (*columns_of(opinion), mention.feature.key or None, mention.said.key, ids[place], row)

@@ -1,43 +1,31 @@
-"""Counts and rows of a study as it is shown, corrections included."""
+"""Rows of a study as it is shown, corrections included."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reviewlens.extraction.rows import sentence_of
-from reviewlens.records import FIELDS, POLARITIES, Field, Opinion, Polarity
+import numpy as np
+
+from reviewlens.records import FIELDS, POLARITIES, Field, Opinion
+from reviewlens.store import shown
+from reviewlens.store.blocks import records
 from reviewlens.store.database import Connection
 from reviewlens.store.readings import opinion_of
-from reviewlens.text.languages import folded
+from reviewlens.store.search import search
+from reviewlens.store.shown import Flags, Selection, Whole
 
 FIELD_TEXT = "CASE field " + " ".join(f"WHEN '{name}' THEN {name}" for name in FIELDS) + " END"
-OFFSETS = "feature_start, feature_end, opinion_start, opinion_end"
-_START = "min(coalesce(feature_start, opinion_start), coalesce(opinion_start, feature_start))"
-
-
-@dataclass(frozen=True, slots=True)
-class Selection:
-    """Names are exactly the study's. What is empty selects everything."""
-
-    products: Sequence[str] = ()
-    aspects: Mapping[str, Sequence[Polarity]] = field(default_factory=dict)
-    polarities: Sequence[Polarity] = POLARITIES
-    """For the aspects that have none of their own."""
-    since: str | None = None
-    until: str | None = None
-    search: str | None = None
-    """Words that an opinion's sentence must hold."""
-    review_id: str | None = None
-
-    def polarities_of(self, aspect: str) -> Sequence[Polarity]:
-        return self.aspects.get(aspect) or self.polarities
+_ROWS_AT_ONCE = 10_000
+_SCATTER = 2654435761
+"""Knuth's multiplier: it puts neighbouring ids far apart."""
 
 
 class Page(NamedTuple):
     limit: int = -1
     offset: int = 0
+
+    def of(self, rows: Whole) -> Whole:
+        return rows[max(self.offset, 0) :][: self.limit if self.limit >= 0 else None]
 
 
 ALL_ROWS = Page()
@@ -55,128 +43,50 @@ class ShownOpinion(NamedTuple):
     opinion: Opinion
 
 
-class Overview(NamedTuple):
-    reviews: int
-    analysed: int
-    other_language: int
-    with_opinions: int
-    opinions: int
-    unfinished: int
-    """Reviews that are yet to be read, or to have their opinions placed."""
-    skipped: int
-    """Rows that had no text, or repeated another."""
-    first_date: str | None
-    last_date: str | None
-
-
-def _listed(parameter: str) -> str:
-    return f"(SELECT value FROM json_each(:{parameter}))"
-
-
-def of_reviews(selection: Selection) -> tuple[str, dict[str, Any]]:
-    """A condition on the `product` and `date` of either view, and its values."""
-    conditions = {
-        f"product IN {_listed('products')}": selection.products,
-        "date >= :since": selection.since,
-        "date <= :until": selection.until,
-    }
-    products = json.dumps(list(selection.products))
-    values = {"products": products, "since": selection.since, "until": selection.until}
-    return " AND ".join(["1", *(text for text, applies in conditions.items() if applies)]), values
-
-
-def of_opinions(database: Connection, selection: Selection) -> tuple[str, dict[str, Any]]:
-    """A condition on the view `shown`, and its values."""
-    where, values = of_reviews(selection)
-    text = f"(SELECT {FIELD_TEXT} FROM reviews WHERE reviews.id = review)"
-    conditions = {
-        "NOT is_hidden": not selection.review_id,
-        f"polarity IN {_listed('polarities')}": not selection.aspects,
-        f"polarity || ' ' || aspect IN {_listed('picks')}": selection.aspects,
-        "review = (SELECT id FROM reviews WHERE review_id = :review_id)": selection.review_id,
-        f"in_sentence({text}, {OFFSETS})": selection.search,
-    }
-    if selection.search:
-        database.create_function("in_sentence", 5, partial(_in_sentence, folded(selection.search)))
-    picks = [
-        f"{p} {aspect}" for aspect in selection.aspects for p in selection.polarities_of(aspect)
-    ]
-    values |= {
-        "polarities": json.dumps(list(selection.polarities)),
-        "picks": json.dumps(picks),
-        "review_id": selection.review_id,
-    }
-    return " AND ".join([where, *(text for text, applies in conditions.items() if applies)]), values
-
-
-def _in_sentence(wanted: str, text: str, *offsets: int | None) -> bool:
-    opinion = opinion_of([*offsets, "neutral", 1])
-    return wanted in folded(text) and wanted in folded(sentence_of(text, opinion).of(text))
-
-
-def overview(database: Connection) -> Overview:
-    query = """
-        SELECT (SELECT count(*) FROM reviews), count(model), count(*) - count(model),
-            (SELECT count(DISTINCT review) FROM placements WHERE NOT is_removed),
-            (SELECT count(*) FROM placements WHERE NOT is_removed), ?, (SELECT count(*)
-                FROM skipped),
-            (SELECT min(date) FROM reviews), (SELECT max(date) FROM reviews)
-        FROM readings WHERE is_placed"""
-    return Overview(*database.execute(query, [unfinished(database)]).fetchone())
-
-
-def unfinished(database: Connection) -> int:
-    query = """
-        SELECT (SELECT count(*) FROM reviews) - (SELECT count(*) FROM readings)
-            + (SELECT count(*) FROM readings WHERE NOT is_placed)"""
-    return int(database.execute(query).fetchone()[0])
-
-
-def has_dates(database: Connection) -> bool:
-    return database.execute("SELECT 1 FROM reviews WHERE date NOT NULL").fetchone() is not None
-
-
 def product_names(database: Connection) -> list[str]:
     """As the sources gave them."""
     return [name for (name,) in database.execute("SELECT name FROM products ORDER BY name")]
 
 
-def analysed_counts(database: Connection, selection: Selection) -> dict[str, int]:
-    """How many of each product's reviews were analysed, the most reviewed first."""
-    where, values = of_reviews(selection)
-    query = f"""
-        SELECT product, count(*) AS total FROM shown_reviews WHERE is_analysed AND {where}
-        GROUP BY product ORDER BY total DESC, product"""
-    return dict(database.execute(query, values))
-
-
 def shown_opinions(
-    database: Connection, selection: Selection, page: Page = ALL_ROWS, most_per_bar: int = 0
+    database: Connection, selection: Selection, page: Page = ALL_ROWS
 ) -> Iterator[ShownOpinion]:
-    """In order of review and place. With `most_per_bar`, only so many for each product, aspect and
-    polarity: the surest first, and among about equally sure ones an even spread."""
-    where, values = of_opinions(database, selection)
-    chosen = f"SELECT * FROM shown WHERE {where}"
-    order = f"chosen.review, field != 'title', field DESC, {_START}, chosen.id"
-    if most_per_bar:
-        ranked = f"""
-            SELECT *, row_number() OVER (
-                PARTITION BY product, aspect, polarity
-                ORDER BY min(round(confidence * 5), 4) DESC, id * 2654435761 % 4294967296
-            ) AS place FROM ({chosen})"""
-        chosen, order = f"SELECT * FROM ({ranked}) WHERE place <= {most_per_bar:d}", "place"
+    """In order of review and place."""
+    chosen = np.flatnonzero(shown.chosen_opinions(database, selection))
+    return opinions_at(database, page.of(chosen))
+
+
+def best_opinions(database: Connection, chosen: Flags, most_per_bar: int) -> Whole:
+    """The places of only so many for each product, aspect and polarity: the surest first, and
+    among about equally sure ones an even spread."""
+    places, aspects = np.flatnonzero(chosen), shown.aspects(database)
+    verdicts = records(database, "verdicts").take(places)
+    bars = shown.products(database).places.take(verdicts["review"]).astype(np.int64)
+    bars = (bars * len(aspects.names) + aspects.places[places]) * 4 + verdicts["polarity"]
+    spread = records(database, "ids")["id"].take(places) * _SCATTER % 2**32 >> 8
+    order = np.argsort((bars * 8 + 4 - verdicts["sureness"]) << 24 | spread)
+    _, firsts, sizes = np.unique(bars.take(order), return_index=True, return_counts=True)
+    ranks = np.arange(most_per_bar)[:, None]
+    return places[order[(firsts + ranks)[ranks < sizes]]]
+
+
+def opinions_at(database: Connection, places: Whole) -> Iterator[ShownOpinion]:
+    """`places` count through the arrays of `blocks`."""
     query = f"""
-        SELECT chosen.id, review_id, chosen.product, chosen.date, rating, aspect, field,
-            {FIELD_TEXT}, {OFFSETS}, polarity, confidence
-        FROM ({chosen}) AS chosen JOIN reviews ON reviews.id = chosen.review
-        ORDER BY {order} LIMIT :limit OFFSET :offset"""
-    for row in database.execute(query, values | page._asdict()):
-        yield ShownOpinion._make((*row[:8], opinion_of(row[8:])))
+        SELECT placements.id, review_id, label, reviews.date, rating, field, {FIELD_TEXT},
+            feature_start, feature_end, opinion_start, opinion_end, polarity, confidence
+        FROM json_each(?) AS wanted JOIN placements ON placements.id = wanted.value
+        JOIN reviews ON reviews.id = review JOIN products ON products.id = reviews.product
+        ORDER BY wanted.key"""
+    names, aspects = shown.aspects(database)
+    rows = _rows(database, query, records(database, "ids")["id"][places])
+    for row, aspect in zip(rows, aspects[places].tolist(), strict=True):
+        yield ShownOpinion._make((*row[:5], names[aspect], *row[5:7], opinion_of(row[7:])))
 
 
-def opinion_count(database: Connection, selection: Selection) -> int:
-    where, values = of_opinions(database, selection)
-    return int(database.execute(f"SELECT count(*) FROM shown WHERE {where}", values).fetchone()[0])
+def _rows(database: Connection, query: str, ids: Whole) -> Iterator[tuple[Any, ...]]:
+    for start in range(0, len(ids), _ROWS_AT_ONCE):
+        yield from database.execute(query, [json.dumps(ids[start:][:_ROWS_AT_ONCE].tolist())])
 
 
 def first_reading(database: Connection, placement: int) -> tuple[Opinion, str | None] | None:
@@ -196,17 +106,18 @@ def review_rows(
 ) -> Iterator[tuple[Any, ...]]:
     """A review's fields, then its language and the model that read it. With no aspect or polarity
     chosen, a search looks at the whole review, even one with no opinion."""
-    where, values = of_reviews(selection)
+    chosen = shown.chosen_reviews(database, selection)
     if selection.aspects or set(selection.polarities) != set(POLARITIES):
-        own, values = of_opinions(database, selection)
-        where += f" AND id IN (SELECT review FROM shown WHERE {own})"
-    elif wanted := folded(selection.search or ""):
-        database.create_function(
-            "holds", 4, lambda *texts: any(wanted in folded(t or "") for t in texts)
-        )
-        where += " AND holds(title, text, pros, cons)"
-    where += " AND review_id = :review_id" * bool(selection.review_id)
-    query = f"""
-        SELECT review_id, product, date, rating, title, text, pros, cons, language, model
-        FROM shown_reviews WHERE {where} ORDER BY id LIMIT :limit OFFSET :offset"""
-    return database.execute(query, values | page._asdict() | {"review_id": selection.review_id})
+        judging = records(database, "verdicts")["review"]
+        chosen[:] = False
+        chosen[judging[shown.chosen_opinions(database, selection)]] = True
+    elif selection.search:
+        chosen &= search(database, selection.search).reviews
+    if selection.review_id:
+        chosen &= shown.only_review(database, selection.review_id)
+    query = """
+        SELECT review_id, label, date, rating, title, text, pros, cons, language, model
+        FROM json_each(?) AS wanted JOIN reviews ON reviews.id = wanted.value
+        JOIN products ON products.id = product LEFT JOIN readings ON review = reviews.id
+        ORDER BY wanted.key"""
+    return _rows(database, query, page.of(np.flatnonzero(chosen)))

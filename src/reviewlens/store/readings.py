@@ -9,7 +9,7 @@ from reviewlens.records import FIELDS, Field, Notes, Opinion, Reading, Review, S
 from reviewlens.store.database import Connection
 
 _CHARACTERS = " + ".join(f"coalesce(length({field}), 0)" for field in FIELDS)
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_SAME_TEXTS = f"({', '.join(FIELDS)}) IS (?, ?, ?, ?)"
 _LISTED = "(SELECT value FROM json_each(?))"
 
 
@@ -42,25 +42,43 @@ def load_reviews(database: Connection, ids: Sequence[int]) -> list[Review]:
 
 def save_readings(database: Connection, read: Iterable[tuple[Review, Reading, str | None]]) -> None:
     """Each in place of any earlier one, with the model that made it."""
-    find = (
-        "SELECT id FROM reviews WHERE review_id = ? AND (title, text, pros, cons) IS (?, ?, ?, ?)"
-    )
+    # Nothing is found if another command has edited the review in the meantime.
+    find = f"SELECT id FROM reviews WHERE review_id = ? AND {_SAME_TEXTS}"
     for review, reading, model in read:
-        # Nothing is found if another command has edited the review in the meantime.
-        for (row,) in database.execute(
-            find, [review.review_id, *(getattr(review, f) for f in FIELDS)]
-        ).fetchall():
+        for (row,) in database.execute(find, [review.review_id, *_texts(review)]).fetchall():
             database.execute("DELETE FROM readings WHERE review = ?", [row])
-            database.execute(
-                "INSERT INTO readings VALUES (?, ?, ?, 0)", [row, reading.language, model]
-            )
-            database.executemany(
-                "INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    (row, field, *columns_of(o), o.topic, o.notes and _encode(o.notes))
-                    for field, o in reading.opinions
-                ),
-            )
+            _insert(database, row, reading, model)
+
+
+def adopt_readings(
+    database: Connection, read: Iterable[tuple[bytes, Review, Reading, str | None]]
+) -> None:
+    """Those made elsewhere, for the unread reviews that have their digests."""
+    find = f"""
+        SELECT reviews.id FROM products JOIN reviews ON product = products.id
+        WHERE name = ? AND content = ? AND {_SAME_TEXTS}
+            AND reviews.id NOT IN (SELECT review FROM readings)"""
+    asked = set()
+    for content, review, reading, model in read:
+        if (key := (review.product, content, *_texts(review))) not in asked:
+            asked.add(key)
+            for (row,) in database.execute(find, key).fetchall():
+                _insert(database, row, reading, model)
+
+
+def _texts(review: Review) -> list[str | None]:
+    return [getattr(review, field) for field in FIELDS]
+
+
+def _insert(database: Connection, row: int, reading: Reading, model: str | None) -> None:
+    database.execute("INSERT INTO readings VALUES (?, ?, ?, 0)", [row, reading.language, model])
+    database.executemany(
+        "INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (row, field, *columns_of(own), own.topic, own.notes and own.notes.to_json())
+            for field, own in reading.opinions
+        ),
+    )
 
 
 def columns_of(opinion: Opinion) -> tuple[Any, ...]:
@@ -72,9 +90,7 @@ def columns_of(opinion: Opinion) -> tuple[Any, ...]:
 def opinion_of(columns: Sequence[Any], topic: bytes = b"", notes: str | None = None) -> Opinion:
     feature = None if columns[0] is None else Span(columns[0], columns[1])
     words = None if columns[2] is None else Span(columns[2], columns[3])
-    own = Notes(*json.loads(notes)) if notes else None
-    if own:
-        own = own._replace(rivals=tuple(map(Span._make, own.rivals)))
+    own = Notes.from_json(notes) if notes else None
     return Opinion(feature, words, columns[4], columns[5], topic, own)
 
 
@@ -107,3 +123,7 @@ def sample_ids(database: Connection, size: int, is_placed: bool) -> list[int]:
 
 def unplaced_ids(database: Connection) -> list[int]:
     return [row for (row,) in database.execute("SELECT review FROM readings WHERE NOT is_placed")]
+
+
+def reading_count(database: Connection) -> int:
+    return int(database.execute("SELECT count(*) FROM readings").fetchone()[0])

@@ -64,7 +64,6 @@ def skipped_rows(database: Connection) -> list[tuple[str, int, str]]:
 def remove_reviews(database: Connection, products: Sequence[int], sources: Sequence[int]) -> int:
     """A source goes too if it was named, or if nothing else came from it. The text is overwritten,
     and so are the corrections that quote it."""
-    database.execute("PRAGMA secure_delete = ON")
     listed = {"products": json.dumps(list(products)), "sources": json.dumps(list(sources))}
     removed = database.execute(
         """DELETE FROM reviews WHERE product IN (SELECT value FROM json_each(:products))

@@ -1,7 +1,5 @@
 """The languages that can be analysed, and which one a text is in."""
 
-from functools import lru_cache
-
 from reviewlens.text.chinese import CHINESE, is_chinese
 from reviewlens.text.english import ENGLISH, is_english
 from reviewlens.text.language import Language
@@ -22,7 +20,7 @@ def language_of_name(name: str) -> Language:
     return CHINESE if is_chinese(name) else ENGLISH
 
 
-@lru_cache(maxsize=16)
 def folded(text: str) -> str:
     """For searching: letter case, Traditional script and spacing make no difference."""
-    return " ".join((text if text.isascii() else CHINESE.standard_script(text)).casefold().split())
+    words = (text if text.isascii() else CHINESE.standard_script(text)).casefold().split()
+    return " ".join([*[""] * text[:1].isspace(), *words, *[""] * text[-1:].isspace()])

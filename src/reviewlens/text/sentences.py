@@ -9,7 +9,9 @@ LOST_LINE_BREAK = r"(?<=[a-z]{3})(?=[A-Z][a-z]|I\b)"
 """Exports often drop line breaks: "Good bassPoor mic"."""
 
 _SENTENCE_END = re.compile(
-    LOST_LINE_BREAK
+    # Most places fail this first look, which saves trying every kind of end there.
+    r"(?=[A-Z.!?。！？…<\n\r\u2028\u2029]|\A\d) (?:"
+    + LOST_LINE_BREAK
     + r"""
     | [\n\r\u2028\u2029]+
     | [!?。！？…]+ ["'”’)）]*
@@ -19,7 +21,7 @@ _SENTENCE_END = re.compile(
     | (?<!\.) \.{2,}+
     | <br\s?/?>
     | \A \d[.,]\d \s out \s of \s \d+ \s stars
-    """,
+    )""",
     re.VERBOSE,
 )
 _CLAUSE_END = re.compile(r"[,;:，；：、]|(?<=[\u4e00-\u9fff])\s")

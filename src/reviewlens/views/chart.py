@@ -16,7 +16,7 @@ from reviewlens.errors import StudyError
 from reviewlens.records import OTHER, POLARITIES
 from reviewlens.store.counts import Period
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
 
 ChartName = Literal["comparison", "heatmap", "trends", "impact"]
 Specification = dict[str, Any]

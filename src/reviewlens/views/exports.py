@@ -1,5 +1,6 @@
 """Tables as files. Reviewers' words stay text: never a formula, a link or an escape code."""
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ MEDIA_TYPES = {
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _FORMULA = r"^(\s*[=+\-@]|[\t\r])"
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+_ROWS_AT_ONCE = 50_000
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -60,11 +62,15 @@ def _write_csv(table: "pl.DataFrame", stream: IO[bytes], is_file: bool) -> None:
     """A cell that a spreadsheet would run gets a leading apostrophe."""
     import polars as pl
 
-    text = table.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1")).write_csv()
-    if stream.isatty():
-        text = without_controls(text)
     # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-    stream.write(text.encode("utf-8-sig" if is_file and not text.isascii() else "utf-8"))
+    cells = (table[name] for name, kind in table.schema.items() if kind == pl.String)
+    if is_file and any(own.str.contains(r"[^\x00-\x7f]").any() for own in cells):
+        stream.write(codecs.BOM_UTF8)
+    for start in range(0, max(table.height, 1), _ROWS_AT_ONCE):
+        rows = table.slice(start, _ROWS_AT_ONCE)
+        rows = rows.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'$1"))
+        text = rows.write_csv(include_header=not start)
+        stream.write((without_controls(text) if stream.isatty() else text).encode())
 
 
 def _write_workbook(table: "pl.DataFrame", stream: IO[bytes]) -> None:

@@ -18,7 +18,7 @@ from reviewlens.analysis.wording import percent, short_names
 from reviewlens.progress import counted
 from reviewlens.records import OVERALL, POLARITIES
 from reviewlens.store.database import Connection
-from reviewlens.store.queries import Selection
+from reviewlens.store.shown import Selection
 from reviewlens.views import chart
 
 _MOST_BYTES = 9_500_000
