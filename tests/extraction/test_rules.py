@@ -30,6 +30,8 @@ def read(text, **options):
         ("The strap is not good.", "strap-"),
         ("The strap is not bad.", "strap+"),
         ("I don't think the strap is not bad.", "strap-"),
+        ("The strap couldn't be better.", "strap+"),
+        ("The strap is not good enough.", "strap-"),
         ("It is not only beautiful.", "+"),
         ("The flash doesn't work.", "flash-"),
         ("The strap is too long.", "strap-"),
@@ -46,6 +48,13 @@ def read(text, **options):
 )
 def test_linguistic_rules(text, expected):
     assert read(text) == expected
+
+
+def test_an_opinion_word_in_a_feature_s_name_gives_way_to_any_other():
+    words = {"hard": "negative", "support": "positive"}
+    known = {"features": ["hard drive", "support"], "lexicon": words}
+    assert read("The hard drive is really excellent.", **known) == "hard drive+"
+    assert read("Support was just terrible.", **known) == "Support-"
 
 
 def test_a_score_is_orientation_over_distance():

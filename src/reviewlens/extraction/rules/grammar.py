@@ -19,6 +19,9 @@ class Grammar:
     """Nouns that name nothing to judge: "week", "lot"."""
     verbs: frozenset[str]
     """Neutral words that are a complaint when negated: "doesn't work"."""
+    able: frozenset[str]
+    utmost: frozenset[str]
+    """With one of each, a negation is none: "could not be better"."""
     question: frozenset[str]
     reach: int
     """How many words a negation or an opinion reaches over."""
@@ -34,8 +37,11 @@ def grammar_of(language: str) -> Grammar:
         for phrase in own[name].split(", ")
     }
     classes |= {(mark,): name for name in ("clause_end", "sentence_end") for mark in own[name]}
-    lists = (frozenset(own[name].split(", ")) for name in ("no_feature", "verb"))
-    return Grammar(classes, next(lists), next(lists), frozenset(own["question"]), own["reach"])
+    no_feature, verbs, able, utmost = (
+        frozenset(own[name].split(", ")) for name in ("no_feature", "verb", "able", "utmost")
+    )
+    question = frozenset(own["question"])
+    return Grammar(classes, no_feature, verbs, able, utmost, question, own["reach"])
 
 
 @cache

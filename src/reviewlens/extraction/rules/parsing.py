@@ -12,6 +12,8 @@ from reviewlens.text.language import Language, Token
 _LONGEST_SENTENCE = 80
 """Tokens. A text with no punctuation is cut, so that scoring stays linear in its length."""
 _LONGEST_NOUN_RUN = 3
+_DOUBTFUL = 0.2
+"""The weight of a word that only WordNet vouches for, or that is part of a feature's name."""
 
 
 @dataclass(slots=True)
@@ -45,6 +47,8 @@ class OpinionWords(Place):
     rules: str
     subject: int
     """The last pronoun before it in its clause, or -1."""
+    weight: float
+    """1, or less for words that may be no opinion."""
 
 
 @dataclass(slots=True)
@@ -85,7 +89,9 @@ class Parser:
             end, kind = vocabulary.phrases.at(words, place) or (place + 1, None)
             is_known = self._has_known and self._take_known(place, end)
             if kind is None and tag == "adjective" and (sign := vocabulary.second_source(word)):
-                self._opinion(place, end, Orientation(sign), "by its WordNet neighbours")
+                self._opinion(place, end, Orientation(sign), "by its WordNet neighbours", _DOUBTFUL)
+            elif isinstance(kind, Orientation) and is_known and self._is_name(place, end, tag):
+                self._opinion(place, end, kind, "in a feature's name", _DOUBTFUL)
             elif isinstance(kind, Orientation):
                 self._opinion(place, end, kind, "")
             elif kind is not None:
@@ -147,7 +153,20 @@ class Parser:
             and self._words[place] in self._vocabulary.grammar.verbs
         )
 
-    def _opinion(self, place: int, end: int, orientation: Orientation, source: str) -> None:
+    def _is_name(self, place: int, end: int, tag: str) -> bool:
+        """As in "hard drive" and "support", unlike the feature "expensive"."""
+        whole = self._sentences[-1].features[-1].span
+        return tag != "adjective" or whole != (self._tokens[place][1], self._tokens[end - 1][2])
+
+    def _is_utmost(self, place: int, negation: int) -> bool:
+        """As in "couldn't be happier" and "can't praise it enough", where nothing is negated."""
+        grammar, words = self._vocabulary.grammar, self._words
+        is_unable = not grammar.able.isdisjoint(words[max(negation - 1, 0) : negation + 1])
+        return is_unable and not grammar.utmost.isdisjoint(words[max(place - 1, 0) : place + 4])
+
+    def _opinion(
+        self, place: int, end: int, orientation: Orientation, source: str, weight: float = 1
+    ) -> None:
         reach = self._vocabulary.grammar.reach
         near = [modifier for modifier in self._modifiers if place - modifier[1] < reach]
         self._modifiers.clear()
@@ -158,11 +177,13 @@ class Parser:
         first = place
         for start, stop, _ in reversed(near):
             first = start if first - stop < 2 else first
-        negations = sum(kind == "negation" for _, _, kind in near)
+        negations = sum(
+            kind == "negation" and not self._is_utmost(place, at) for at, _, kind in near
+        )
         if any(kind == "too" and place - stop < 2 for _, stop, kind in near) and (
-            depends or sign <= 0
+            depends or sign <= 0 or weight < 1
         ):
-            sign, depends = -1, False
+            sign, depends, weight = -1, False, 1
             rules.append("too")
         if any(kind == "wish" for _, _, kind in near):
             sign, depends, negations = -1, False, 0
@@ -186,6 +207,7 @@ class Parser:
                 negations % 2 == 1,
                 ", ".join(rules),
                 self._subject,
+                weight,
             )
         )
 

@@ -13,7 +13,7 @@ from reviewlens.records import POLARITY_OF_SIGN, Notes, Opinion
 
 Tie = Literal["earlier", "later"]
 
-_NEARBY_SENTENCES = 3
+_NEARBY_SENTENCES = 6
 _OTHER_CLAUSE = 3
 """How many words further away another clause counts as."""
 _SURE, _UNSURE, _BORROWED = 0.7, 0.4, 0.3
@@ -83,6 +83,7 @@ def _share_along_lists(
 
 def _described(words: OpinionWords) -> str:
     value = f"{words.sign:+d}{' unless context says otherwise' * words.depends_on_context}"
+    value += f" × {words.weight}" * (words.weight < 1)
     return f"{words.word!r} {value}{f' ({words.rules})' if words.rules else ''}"
 
 
@@ -103,11 +104,17 @@ def _implicit(words: OpinionWords, mappings: Mapping[str, str]) -> Opinion:
 
 def _scored(feature: Feature, own: Sequence[OpinionWords], sentence: Sentence) -> Opinion:
     def is_itself(words: OpinionWords) -> bool:
-        return words.span.start <= feature.span.start and feature.span.end <= words.span.end
+        covers = words.span.start <= feature.span.start and feature.span.end <= words.span.end
+        return covers and words.weight == 1
 
     nearest = min(
         own,
-        key=lambda words: (not is_itself(words), words.depends_on_context, feature.distance(words)),
+        key=lambda words: (
+            not is_itself(words),
+            -words.weight,
+            words.depends_on_context,
+            feature.distance(words),
+        ),
     )
     if nearest.depends_on_context or is_itself(nearest) or not nearest.sign:
         why = "; the feature is its own opinion word" * is_itself(nearest)
@@ -136,7 +143,7 @@ def _sum(feature: Feature, opinions: Sequence[OpinionWords]) -> tuple[float, str
         for words in opinions
         if words.sign and not words.depends_on_context
     ]
-    score = sum(words.sign / distance for words, distance in terms)
+    score = sum(words.weight * words.sign / distance for words, distance in terms)
     return score, f"{' + '.join(f'{_described(w)} / {d}' for w, d in terms)} = {score:+.2f}"
 
 
@@ -173,7 +180,10 @@ def _from_further_off(
         return _scored(feature, inside, sentence)
     # The sentences around it, the nearer the more. An opening BUT turns against those before.
     score = sum(
-        words.sign / abs(other - number) * (-1 if other < number and sentence.opens_with_but else 1)
+        words.weight
+        * words.sign
+        / abs(other - number)
+        * (-1 if other < number and sentence.opens_with_but else 1)
         for other in range(
             max(number - _NEARBY_SENTENCES, 0), min(number + _NEARBY_SENTENCES + 1, len(sentences))
         )
