@@ -107,6 +107,5 @@ def test_praise_of_another_product_is_not_praise(text):
     assert not [opinion for opinion in found_in(text) if opinion.endswith("+")]
 
 
-@pytest.mark.xfail(strict=True, reason="A known weakness: see the model card.")
 def test_a_typo_that_resembles_a_word_of_the_opposite_sense():
     assert found_in("batery is terible but sound is awsome") == ["batery-", "sound+"]

@@ -74,7 +74,7 @@ RECIPES = {
             "intfloat/e5-small-v2",
             window=128,
             layers=tuple(range(10)),
-            stages=_distilling(12, 3e-4),
+            stages=_distilling(16, 2e-4),
             dropout=0.05,
         ),
         other_sets={"memd": 1, "asqp_phone": 1, "oats": 0.3, "shoes": 1, "mams": 0.6},
@@ -98,7 +98,10 @@ RECIPES = {
         student=Learner(
             "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
             window=72,
-            stages=_distilling(12, 3e-4),
+            stages=(
+                *_distilling(12, 3e-4),
+                Stage((Epoch(0.3, 3000, taught=0.02),), Pace(3e-5, 0.95, 1e-4)),
+            ),
             dropout=0.05,
         ),
         other_sets={"bdci2017": 1},
