@@ -165,3 +165,21 @@ def test_a_bad_setting_is_refused(study):
 def test_the_association_set_ties_opinion_words_to_aspects(study):
     ties = study.associations()
     assert ties.filter(opinion="muddy")["aspect"].to_list() == ["sound"]
+
+
+def test_a_feature_in_one_shop_title_is_not_taken_for_the_product():
+    rows = [
+        {"product": product, "text": f"The {part} is {said}. The price is good."}
+        for product in ("Alder phone with oled screen", "Birch phone", "Cedar phone")
+        for part in ("oled screen", "screen")
+        for said in ("great", "very good", "awful", "poor")
+    ]
+    study = reviewlens.analyze(rows)
+    assert "oled screen" in study.aspects().filter(aspect="screen")["features"].item()
+
+
+def test_support_for_a_brand_is_not_praise_of_its_service():
+    texts = ["支持华为", "支持国货", "客服很好", "售后服务很差", "服务态度不错"]
+    rows = [{"text": f"{text}，{end}"} for text in texts for end in ("屏幕很好", "电池不行")]
+    backed = reviewlens.analyze(rows).opinions().filter(opinion="支持")
+    assert set(backed["aspect"]) == {"overall"}

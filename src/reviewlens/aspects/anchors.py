@@ -43,3 +43,9 @@ def common_aspect_of_word(word: str) -> int | None:
     if _feature_spellings().isdisjoint((word, word.removesuffix("s"))):
         return None
     return common_features().get(phrase_of(word).key)
+
+
+@cache
+def general_opinions() -> frozenset[str]:
+    """The keys of opinion words that fit any product."""
+    return frozenset(phrase_of(words).key for words in common_aspects()[0].opinions)

@@ -9,6 +9,7 @@ import numpy as np
 from reviewlens.aspects.anchors import common_aspect_of_word
 from reviewlens.aspects.topics import Vectors, unit
 from reviewlens.records import TOPIC_SIZE, Opinion, Reading, Review, Span
+from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.phrases import Phrase, gist_of, phrase_of
 from reviewlens.text.sentences import clause_ends, sentence_ends
 
@@ -37,6 +38,11 @@ class Mention:
     @property
     def language(self) -> str:
         return self.opinion.language
+
+    @property
+    def is_name(self) -> bool:
+        """Whether its feature is written as a brand or a shop would be."""
+        return LANGUAGES[self.language].looks_like_name(self.before, self.quote)
 
     @property
     def said(self) -> Phrase:

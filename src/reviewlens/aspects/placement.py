@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reviewlens.aspects.anchors import common_aspect_of_word, common_features
+from reviewlens.aspects.anchors import common_aspect_of_word, common_features, general_opinions
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.mentions import Mention, reader_topics
@@ -43,11 +43,19 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     implied = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
     if settings.scoring == "association":
         return implied
+    pruned = np.flatnonzero(named == IN_OVERALL)
+    implied[[at for at in pruned if _judges_the_whole(mentions[at])]] = IN_OVERALL
     general = np.flatnonzero((implied == IN_OVERALL) & ~is_named)
     implied[general] = _in_clause(mentions, general.tolist(), grouping)
     # "Great zipper" praises something particular, even if it has no aspect of its own.
     implied[(named == IN_OTHER) & (implied == IN_OVERALL)] = IN_OTHER
     return np.where(is_named, named, implied)
+
+
+def _judges_the_whole(mention: Mention) -> bool:
+    """General words on a brand or the product. 支持华为 would otherwise be taken for support."""
+    is_whole = mention.is_name or common_features().get(mention.feature.key) == IN_OVERALL
+    return is_whole and mention.opinion.key in general_opinions()
 
 
 def _by_feature(

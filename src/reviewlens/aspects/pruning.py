@@ -1,5 +1,6 @@
 """Finds the features that are no aspect: the product itself, names, vague words and fragments."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from importlib import resources
@@ -45,11 +46,14 @@ def pruned(
     is_vague = (common == 0) | (~is_specific & (closeness[:, 0] >= _NEAR))
     is_weak = characteristic_power(features) <= least_power
     is_fragment = boundary_dependency(features, mentions) < _LEAST_BOUNDARY_DEPENDENCY
-    is_name = _share(features, mentions, _is_written_as_name) >= _NAMED
+    is_name = _share(features, mentions, lambda mention: mention.is_name) >= _NAMED
     kept = [index for index, a in enumerate(common_aspects()) if a.names["en"] in _NEVER_PRUNED]
     is_kept = np.isin(common, kept) | np.array([key in protected for key in features.keys], bool)
+    # Shops stuff names with features, such as "big screen". Only most names show the product.
+    in_names = _share_of_names(features, list(products))
+    named = in_names > np.where(is_specific, 0.5, 0)
     is_pruned = (
-        _is_the_product(features, mentions, products, is_common, is_kept, is_vague)
+        _is_the_product(features, mentions, named, is_common, is_kept, is_vague)
         | is_vague
         | (~is_specific & (is_weak | is_fragment))
         | (~is_common & ~ends_in_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
@@ -71,14 +75,10 @@ def _share(
     return (hits + prior) / (np.bincount(owners, minlength=len(features)) + 1)
 
 
-def _is_written_as_name(mention: Mention) -> bool:
-    return LANGUAGES[mention.language].looks_like_name(mention.before, mention.quote)
-
-
 def _is_the_product(
     features: Terms,
     mentions: Sequence[Mention],
-    products: Iterable[str],
+    is_in_names: Flags,
     is_common: Flags,
     is_kept: Flags,
     is_vague: Flags,
@@ -89,10 +89,7 @@ def _is_the_product(
         features, mentions, lambda m: LANGUAGES[m.language].points_at_product.search(m.before[-12:])
     )
     is_product = ~is_kept & (pointed >= np.where(is_common, _POINTED_AT_IF_COMMON, _POINTED_AT))
-    in_names = {stem for name in products for stem in _stems(phrase_of(name))}
-    is_product |= ~is_common & np.array(
-        [in_names.issuperset(_stems(p)) for p in features.phrases], bool
-    )
+    is_product |= ~is_common & is_in_names
     # Where reviewers never point at it, the product is the commonest noun that others point at.
     usual = [
         at
@@ -117,6 +114,13 @@ def _is_the_product(
     return is_product | (
         ~is_common & np.array([_stems(p)[-1] in heads for p in features.phrases], bool)
     )
+
+
+def _share_of_names(features: Terms, products: Sequence[str]) -> Shares:
+    """Of the products' names, for the feature's rarest word."""
+    uses = Counter(stem for name in products for stem in set(_stems(phrase_of(name))))
+    least = [min(uses[stem] for stem in _stems(phrase)) for phrase in features.phrases]
+    return np.array(least) / max(len(products), 1)
 
 
 def _stems(phrase: Phrase) -> list[str]:
