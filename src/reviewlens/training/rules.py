@@ -22,7 +22,7 @@ _CONTEXT_WORDS = {
         loose wide narrow fast quick quickly slow slowly strong bright dark""",
     "zh": "长 短 大 小 高 低 快 慢 多 少 轻 重 厚 薄 软 硬 深 浅 紧 松 强 弱 浓 淡 久 热",
 }
-_READ_CHARACTERS = {"en": 4_000_000, "zh": 1_500_000}
+_READ_CHARACTERS = {"en": 10_000_000, "zh": 1_500_000}
 
 
 def rebuild_rules(data: Path, output: Path, code: str, own: Sequence[Labelled]) -> None:
