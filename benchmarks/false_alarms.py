@@ -27,7 +27,6 @@ def day(chooser: random.Random, start: int = 0, end: int = 366) -> str:
 def deal(database: sqlite3.Connection, rows: list[tuple[int, str, int]]) -> None:
     """Gives each review a product and a date."""
     database.executemany("UPDATE reviews SET product = ?, date = ? WHERE id = ?", rows)
-    database.executemany("UPDATE placements SET product = ?, date = ? WHERE review = ?", rows)
 
 
 def share_of_runs(run: Callable[[random.Random], bool]) -> str:
@@ -70,17 +69,17 @@ def main(path: str, database: sqlite3.Connection) -> None:
                     for row in order
                 ],
             )
-            database.execute("DELETE FROM placements WHERE aspect = -1")
+            database.execute("DELETE FROM placements WHERE aspect = 999")
             database.executemany(
-                """INSERT INTO placements SELECT NULL, NULL, id, product, date, 'text', NULL, NULL,
-                0, 1, 'negative', 1, NULL, '', -1, 0 FROM reviews WHERE id = ?""",
+                """INSERT INTO placements SELECT NULL, NULL, id, 'text', NULL, NULL,
+                0, 1, 'negative', 1, NULL, '', 999, 0 FROM reviews WHERE id = ?""",
                 [(row,) for row in order if chooser.random() < (0.15 if row in late else 0.05)],
             )
         return study.trends(aspect="planted")["change"].str.contains("rose").any()
 
     print("split at random, any difference significant:", share_of_runs(split))
     print("dates shuffled, any change flagged:", share_of_runs(shuffled))
-    database.execute("INSERT INTO aspects VALUES (-1, 'planted', x'', 'planted', 0)")
+    database.execute("INSERT INTO aspects VALUES (999, 'planted', x'', 'planted', 0)")
     print("a complaint raised from 5% to 15%, flagged:", share_of_runs(raised))
 
 

@@ -1,163 +1,119 @@
-"""Speed and memory as ratios from one run. Needs the train extra, for the BERT-base baseline.
+"""Every feature's speed and memory, from one run. It needs Linux, and the train and ray extras.
 
-python benchmarks/speed.py DATA [reading] [start-up] [analyze] [interfaces]
+python benchmarks/speed.py DATA [start-up] [reading] [doors] [analyze] [adding] [scale]
 """
 
-import csv
-import json
 import os
-import random
-import re
 import subprocess
 import sys
 import tempfile
-import time
-import urllib.request
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from reviewlens.sources.options import SourceOptions
-from reviewlens.sources.reviews import read_exports
+import doors
+from inputs import EXPORTS, real, recombined, saved
+from timing import best, command, process, seconds, served
 
-COMMAND = [sys.executable, "-m", "reviewlens"]
-EXPORTS = {
-    "en": ["phones", "earphones.csv", "speakers.csv", "employers.csv"],
-    "zh": ["shopping_zh.zip"],
-}
-BASELINES = {"en": "google-bert/bert-base-uncased", "zh": "google-bert/bert-base-chinese"}
-REVIEWS, BASELINE_SAMPLE, LARGE = 5000, 320, 50_000
+import reviewlens
+
+BATCH, LARGE = 5000, 50_000
+SIZES = (10_000, 100_000, 1_000_000)
 
 
-def real_texts(data: Path, language: str, count: int) -> list[str]:
-    exports = (
-        e
-        for name in EXPORTS[language]
-        for e in read_exports(data / "reviews" / name, SourceOptions())
-    )
-    texts = {"\n".join(text for _, text in row.review.fields()) for e in exports for row in e.rows}
-    return random.Random(0).sample(sorted(texts), count)
-
-
-def saved(texts: list[str], name: str) -> Path:
-    with Path(name).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [["product", "text"], *([f"P{n % 8}", t] for n, t in enumerate(texts))]
-        )
-    return Path(name)
-
-
-def process(*command: object) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a whole process."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def baseline(language: str, path: str) -> None:
-    """Prints the seconds of one fp32 pass, sorted by length, in batches of 16, less its loading.
-    It times an even sample of those batches, and scales by their tokens."""
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    with open(path, encoding="utf-8", newline="") as file:
-        texts = [row["text"] for row in csv.DictReader(file)]
-    tokenizer = AutoTokenizer.from_pretrained(BASELINES[language])
-    model = AutoModel.from_pretrained(BASELINES[language], dtype=torch.float32).eval()
-    ids = sorted(tokenizer(texts, truncation=True, max_length=512)["input_ids"], key=len)
-    batches = [
-        tokenizer.pad({"input_ids": ids[at : at + 16]}, return_tensors="pt")
-        for at in range(0, len(ids), 16)
-    ]
-    step = len(ids) // BASELINE_SAMPLE
-    sample = batches[step // 2 :: step]
-    with torch.inference_mode():
-        model(**batches[0])
-        taken = seconds(lambda: [model(**batch) for batch in sample])
-    total, timed = (sum(batch["input_ids"].numel() for batch in own) for own in (batches, sample))
-    print(taken * total / timed)
+def start_up(_: Path) -> None:
+    one = saved(["Great sound, but too heavy."], "one.csv")
+    numpy = best(partial(process, sys.executable, "-c", "import numpy"), 15)
+    for name, arguments in (("--help", ["--help"]), ("one review", ["extract", one])):
+        print(f"{name}: {best(partial(command, *arguments), 15) / numpy:.1f}× importing NumPy")
 
 
 def reading(data: Path) -> None:
     for language in EXPORTS:
-        path = saved(real_texts(data, language, REVIEWS), "reviews.csv")
-        # In a process of its own, so that its memory is not counted in ours.
-        bert = float(
-            subprocess.check_output(
-                [sys.executable, __file__, "--baseline", language, path], stderr=subprocess.DEVNULL
-            )
-        )
+        path = saved(texts := real(data, language, BATCH), "reviews.csv")
+        baseline = [sys.executable, Path(__file__).with_name("bert.py"), language, path]
+        bert = float(subprocess.check_output(baseline, stderr=subprocess.DEVNULL))
         for engine in ("neural", "rules"):
-            taken, memory = process(*COMMAND, "extract", path, "--engine", engine)
+            taken, memory = command("extract", path, "--engine", engine)
+            script = f"import reviewlens; reviewlens.extract('{path}', engine='{engine}')"
+            python = process(sys.executable, "-c", script).seconds
+            with served("none.study") as ask:
+                http = seconds(partial(ask, "extract", {"texts": texts, "engine": engine}))
             print(
-                f"extract, {language}, {engine}: {bert / taken:.1f}× BERT-base, {memory:.0f} "
-                f"MB ({taken:.1f} s)"
+                f"extract, {language}, {engine}: {bert / taken:.1f}× BERT-base in {memory:.0f} MB "
+                f"({taken:.1f} s); Python {python / taken:.2f}×, HTTP {http / taken:.2f}× that"
             )
 
 
-def start_up(_: Path) -> None:
-    def best(*command: object) -> float:
-        return min(process(*command)[0] for _ in range(7))
-
-    numpy, one = (
-        best(sys.executable, "-c", "import numpy"),
-        saved(["Great sound, but too heavy."], "one.csv"),
-    )
-    print(f"--help: {best(*COMMAND, '--help') / numpy:.1f}× importing NumPy")
-    print(
-        f"one review through extract: {best(*COMMAND, 'extract', one) / numpy:.1f}× importing NumPy"
-    )
+def every_door(data: Path) -> None:
+    for language in EXPORTS:
+        for size in (100, 2000):
+            doors.heading(f"{language}, {size:,} reviews")
+            source = saved(recombined(data, language, size), f"{language}{size}.csv")
+            study = doors.building(source)
+            doors.formats(source)
+            doors.questions(study, language)
+            doors.exports(study)
 
 
 def analyze(data: Path) -> None:
-    path = saved(real_texts(data, "en", LARGE), "large.csv")
-    alone, _ = process(*COMMAND, "extract", path)
-    whole, memory = process(*COMMAND, "analyze", path)
-    grouping, _ = process(
-        sys.executable, "-c", "import reviewlens; reviewlens.Study('large.study').regroup()"
-    )
+    path = saved(real(data, "en", LARGE), "large.csv")
+    alone = command("extract", path).seconds
+    here, on_ray = command("analyze", path), command("analyze", path, "--study", "ray", "--ray")
+    study = reviewlens.Study("large.study")
+    is_same = study.opinions().equals(reviewlens.Study("ray").opinions())
+    grouping = command("aspects", study.path, "regroup").seconds
     print(
-        f"analyze, {LARGE:,} reviews: {whole / alone:.2f}× extract, {memory:.0f} MB ({whole:.0f} s)"
+        f"analyze, {LARGE:,} reviews: {here.seconds / alone:.2f}× extract ({here.seconds:.0f} s, "
+        f"{here.megabytes:.0f} MB); its aspect stage is {grouping / here.seconds:.0%} of that\n"
+        f"on Ray: {on_ray.seconds / here.seconds:.2f}× that, with the same opinions: {is_same}"
     )
-    print(f"the aspect stage: {grouping / whole:.0%} of analyze")
 
 
-def interfaces(data: Path) -> None:
-    texts = real_texts(data, "en", REVIEWS)
-    path = saved(texts, "reviews.csv")
-    command, _ = process(*COMMAND, "extract", path)
-    python, _ = process(sys.executable, "-c", f"import reviewlens; reviewlens.extract('{path}')")
-    with subprocess.Popen(
-        [*COMMAND, "serve", "none.study", "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as server:
-        address = re.search(r"http\S+", server.stderr.readline())[0]
-        request = urllib.request.Request(
-            f"{address}api/extract",
-            json.dumps({"texts": texts}).encode(),
-            {"Content-Type": "application/json"},
+def _analyzed(source: Path, study: str, engine: str) -> tuple[float, float]:
+    """A whole process, the report aside."""
+    call = f"reviewlens.analyze('{source}', study='{study}', engine='{engine}')"
+    return process(sys.executable, "-c", f"import reviewlens; {call}")
+
+
+def adding(data: Path) -> None:
+    size = SIZES[1]
+    source = saved(recombined(data, "en", size), "first.csv")
+    more = saved(recombined(data, "en", size // 100, seed=1), "more.csv")
+    for engine in ("neural", "rules"):
+        built, added = (_analyzed(path, engine, engine) for path in (source, more))
+        print(
+            f"adding 1% to {size:,}, {engine}: {added[0] / built[0]:.1%} of building it "
+            f"({built[0]:.0f} s, {built[1]:.0f} MB)"
         )
-        http = seconds(lambda: urllib.request.urlopen(request).read())
-        server.terminate()
-    print(
-        f"a batch through Python: {python / command:.2f}× the command; through HTTP: "
-        f"{http / command:.2f}×"
-    )
 
 
-PARTS = {"reading": reading, "start-up": start_up, "analyze": analyze, "interfaces": interfaces}
+def scale(data: Path) -> None:
+    times = []
+    for size in SIZES:
+        source = saved(recombined(data, "en", size), f"{size}.csv")
+        taken, memory = command("analyze", source, "--engine", "rules")
+        study = source.with_suffix(".study")
+        on_disk = study.stat().st_size >> 20
+        print(f"{size:,} reviews: {taken:.0f} s in {memory:.0f} MB; {on_disk} MB on disk")
+        doors.heading("")
+        times.append(doors.questions(study, "en"))
+    doors.heading("a million over 10,000")
+    for name in times[0]:
+        pairs = zip(times[0][name], times[-1][name], strict=True)
+        print(f"  {name:34}", *(f"{b / a:7.1f}×" if a else " " * 8 for a, b in pairs))
+
+
+PARTS = {
+    "start-up": start_up,
+    "reading": reading,
+    "doors": every_door,
+    "analyze": analyze,
+    "adding": adding,
+    "scale": scale,
+}
 
 if __name__ == "__main__":
-    if sys.argv[1] == "--baseline":
-        sys.exit(baseline(*sys.argv[2:]))
+    sys.stdout.reconfigure(line_buffering=True)
     folder = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option, Typer
 import reviewlens
 from reviewlens.cli import options, upkeep
 from reviewlens.cli.aspects import aspects as aspects_command
-from reviewlens.cli.options import ENGINE, FILTERS, READING, with_options
+from reviewlens.cli.options import ENGINE, FILTERS, PAGE, READING, with_options
 from reviewlens.cli.output import emit, print_table
 from reviewlens.errors import ReviewlensError
 from reviewlens.progress import counted, log
@@ -137,14 +137,18 @@ def _add_table_command(name: str, description: str, **more: Any) -> None:
         **filters: Any,
     ) -> None:
         study = reviewlens.Study(path)
-        emit(getattr(study, name)(**filters), form, output, study)
+        given = {option: value for option, value in filters.items() if value is not None}
+        emit(getattr(study, name)(**given), form, output, study)
 
 
 _add_table_command(
     "summary", "Count the reviews that praise and fault each aspect of each product."
 )
 _add_table_command(
-    "opinions", "List opinions, each with its aspect and its sentence.", explain=options.Explain
+    "opinions",
+    "List opinions, each with its aspect and its sentence.",
+    explain=options.Explain,
+    **PAGE,
 )
 _add_table_command("compare", "Say where a product really beats a rival.", rival=options.Rival)
 _add_table_command(
@@ -152,7 +156,7 @@ _add_table_command(
 )
 _add_table_command("impact", "Say what to fix first: the stars that complaints cost.")
 _add_table_command("phrases", "List what exactly is said under each aspect.")
-_add_table_command("reviews", "List the stored reviews.")
+_add_table_command("reviews", "List the stored reviews.", **PAGE)
 app.command()(aspects_command)
 
 

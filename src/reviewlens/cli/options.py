@@ -94,6 +94,10 @@ FILTERS: dict[str, Any] = {
         str | None, Option(metavar="WORDS", help="Only sentences that hold these.")
     ],
 }
+PAGE: dict[str, Any] = {
+    "limit": Annotated[int | None, Option(metavar="N", min=0, help="At most so many rows.")],
+    "offset": Annotated[int | None, Option(metavar="N", min=0, help="Pass over so many first.")],
+}
 
 
 def with_options(shared: dict[str, Any]) -> Callable[[Command], Command]:

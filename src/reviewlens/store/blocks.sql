@@ -17,7 +17,7 @@ CREATE TABLE blocks (
 CREATE TRIGGER review_added AFTER INSERT ON reviews
 BEGIN DELETE FROM blocks WHERE block = new.id / 1024; END;
 
-CREATE TRIGGER review_edited AFTER UPDATE OF content, source ON reviews
+CREATE TRIGGER review_edited AFTER UPDATE ON reviews
 BEGIN DELETE FROM blocks WHERE block = new.id / 1024; END;
 
 CREATE TRIGGER review_removed AFTER DELETE ON reviews
