@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import reviewlens
+from reviewlens import pipeline
 from reviewlens.errors import SourceError, StudyError
 
 
@@ -101,6 +102,18 @@ def test_new_reviews_join_and_only_enough_of_them_make_a_new_aspect(study):
     assert study.opinions().head(before.height).filter(kept).equals(before.filter(kept))
 
 
+def test_a_large_study_learns_from_a_small_addition_only_if_it_is_new(example, monkeypatch):
+    monkeypatch.setattr(pipeline, "_SAMPLE_REVIEWS", 300)
+    monkeypatch.setattr(pipeline, "_FEWEST_TO_TEACH", 10)
+    study = reviewlens.analyze(example)
+    ties = study.associations()
+    reviewlens.analyze([f"Great battery on order {n}." for n in range(12)], study=study.path)
+    assert study.associations().equals(ties)
+    assert study.opinions(search="on order")["aspect"].to_list() == ["battery"] * 12
+    reviewlens.analyze([f"The warranty was awful on day {n}." for n in range(12)], study=study.path)
+    assert aspect_of(study, "warranty") == "warranty"
+
+
 def test_own_aspects_take_the_place_of_discovered_ones(example):
     study = reviewlens.analyze(example, aspects="cost, audio,电池")
     assert set(study.summary()["aspect"]) - {"other"} == {"overall", "cost", "audio", "电池"}
@@ -175,7 +188,8 @@ def test_a_feature_in_one_shop_title_is_not_taken_for_the_product():
         for said in ("great", "very good", "awful", "poor")
     ]
     study = reviewlens.analyze(rows)
-    assert "oled screen" in study.aspects().filter(aspect="screen")["features"].item()
+    screen = study.aspects().filter(aspect=aspect_of(study, "screen"))
+    assert set(screen["features"].item().split(", ")) == {"oled screen", "screen"}
 
 
 def test_support_for_a_brand_is_not_praise_of_its_service():

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import reviewlens
+from reviewlens.store.database import FORMAT_VERSION
 
 
 @pytest.mark.parametrize(
@@ -30,3 +31,18 @@ def test_a_saved_study_opens_whole_and_goes_on(saved):
     for _ in expected["corrections"]:
         study.undo()
     assert "price" in study.summary()["aspect"]
+
+
+def test_asking_an_earlier_format_changes_nothing_and_writing_migrates_it():
+    saved = Path(__file__).with_name("version-1.study")
+    study = reviewlens.Study(shutil.copy(saved, "a.study"))
+    before = study.opinions(search="the"), study.summary()
+    assert study.path.read_bytes() == saved.read_bytes()
+    with pytest.raises(reviewlens.ReviewlensError):
+        study.rename("no such aspect", "anything")
+    assert study.path.read_bytes()[60:64] == (1).to_bytes(4)
+
+    study.hide("other")
+    study.undo()
+    assert study.path.read_bytes()[60:64] == FORMAT_VERSION.to_bytes(4)
+    assert study.opinions(search="the").equals(before[0]) and study.summary().equals(before[1])

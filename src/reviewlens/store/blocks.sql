@@ -1,5 +1,4 @@
--- Format 2. What is shown, again, as arrays for each 1,024 review ids: see blocks.py.
--- These triggers drop whatever goes out of date, so a part that is here is right.
+-- Format 2: counts and searches use the blocks, and no longer scan the tables.
 
 DROP VIEW shown;
 DROP VIEW shown_reviews;
@@ -7,6 +6,8 @@ DROP INDEX reviews_by_date;
 ALTER TABLE placements DROP COLUMN product;
 ALTER TABLE placements DROP COLUMN date;
 
+-- What is shown, again, as arrays for each 1,024 review ids: see blocks.py. The triggers drop
+-- whatever goes out of date, so a part that is here is right.
 CREATE TABLE blocks (
     block INTEGER NOT NULL,
     part TEXT NOT NULL,

@@ -1,3 +1,5 @@
+-- Format 1. A study is this and then each later step in database.py, so never change it.
+
 CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE sources (
