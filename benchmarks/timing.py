@@ -27,9 +27,9 @@ def process(*command: object) -> Cost:
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     child = subprocess.Popen(list(map(str, command)), **quiet)
     while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
-        if is_long := time.perf_counter() - start > 3:
+        if (taken := time.perf_counter() - start) > 1:
             sampled = max(sampled, _kilobytes(child.pid))
-        time.sleep(0.1 if is_long else 0.002)
+        time.sleep(min(0.1, 0.001 + taken / 200))
     assert ended[1] == 0, command
     return Cost(time.perf_counter() - start, max(sampled, _own_peak(ended[2].ru_maxrss)) / 1024)
 

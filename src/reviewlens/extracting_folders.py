@@ -5,9 +5,9 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,8 +48,8 @@ def extract_to_folder(
     if output.exists() and not (output.is_dir() and not any(output.iterdir())):
         raise OutputError(f"{output} is there already. Give --output a new or empty folder.")
     with replacing_folder(output) as folder:
-        extract = _on_ray if runner.ray else _here
-        totals = sum(extract(sources, options, runner, folder, progress), Counter[str]())
+        job = _Job(sources, options, runner, folder, progress)
+        totals = sum(job.on_ray(runner.ray) if runner.ray else job.here(), Counter[str]())
         if not totals["reviews"]:
             raise SourceError("No row has any text. Check --text-column.")
     progress.note(
@@ -58,47 +58,46 @@ def extract_to_folder(
     )
 
 
-def _here(
-    sources: Sequence[Source],
-    options: SourceOptions,
-    runner: Runner,
-    folder: Path,
-    progress: Progress,
-) -> Iterator[Counter[str]]:
-    exports = [export for _, export in read_sources(sources, options, progress)]
-    reviews = [row.review for export in exports for row in export.rows]
-    chunks = runner.read(reviews, sum(review.characters for review in reviews), progress)
-    read = (pair for chunk in chunks for pair in chunk)
-    for number, export in enumerate(exports):
-        for part in _parts(number, 0, export, 1):
-            own = [next(read) for _ in part.export.rows]
-            yield _written(folder, part, own, model_names(runner.engine))
-    next(read, None)
+@dataclass(frozen=True, slots=True)
+class _Job:
+    """Either way of running it yields the counts of each file that it has written."""
 
+    sources: Sequence[Source]
+    options: SourceOptions
+    runner: Runner
+    folder: Path
+    progress: Progress
 
-def _on_ray(
-    sources: Sequence[Source],
-    options: SourceOptions,
-    runner: Runner,
-    folder: Path,
-    progress: Progress,
-) -> Iterator[Counter[str]]:
-    each = list(each_source(sources))
-    given = [own for own in each if isinstance(own, Path) and str(own) != "-"]
-    if not given or len(given) < len(each):
-        raise SourceError("With --ray and --output, give files or folders that workers can read.")
-    files = [Path(os.path.abspath(file)) for own in given for file in files_at(own)]
-    with cluster.connected(runner.ray or cluster.LOCAL) as cores:
-        split = partial(_split, options, math.ceil(_PARTS_PER_CORE * cores / len(files)))
-        read = partial(_read_part, runner.recipe, folder)
-        progress.advance("Reading", 0, len(files))
-        for file, notes, totals in cluster.flow(enumerate(files), split, read):
-            for note in notes:
-                progress.note(note)
-            if file:
-                progress.advance("Reading", file, len(files))
-            yield totals
-        progress.advance("Reading", len(files), len(files))
+    def here(self) -> Iterator[Counter[str]]:
+        exports = [export for _, export in read_sources(self.sources, self.options, self.progress)]
+        reviews = [row.review for export in exports for row in export.rows]
+        characters = sum(review.characters for review in reviews)
+        read = chain.from_iterable(self.runner.read(reviews, characters, self.progress))
+        for number, export in enumerate(exports):
+            for part in _parts(number, 0, export, 1):
+                own = list(islice(read, len(part.export.rows)))
+                yield _written(self.folder, part, own, model_names(self.runner.engine))
+        next(read, None)  # so that the runner ends its work
+
+    def on_ray(self, address: str) -> Iterator[Counter[str]]:
+        each = list(each_source(self.sources))
+        given = [own for own in each if isinstance(own, Path) and str(own) != "-"]
+        if not given or len(given) < len(each):
+            raise SourceError(
+                "With --ray and --output, give files or folders that workers can read."
+            )
+        files = [Path(os.path.abspath(file)) for own in given for file in files_at(own)]
+        with cluster.connected(address) as cores:
+            split = partial(_split, self.options, math.ceil(_PARTS_PER_CORE * cores / len(files)))
+            read = partial(_read_part, self.runner.recipe, self.folder)
+            self.progress.advance("Reading", 0, len(files))
+            for file, notes, totals in cluster.flow(enumerate(files), split, read):
+                for note in notes:
+                    self.progress.note(note)
+                if file:
+                    self.progress.advance("Reading", file, len(files))
+                yield totals
+            self.progress.advance("Reading", len(files), len(files))
 
 
 def _split(options: SourceOptions, fewest: int, numbered: tuple[int, Path]) -> Iterator[_Part]:
