@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+PAGES = ("tutorial", "aspects", "rules", "scale")
+
 
 def blocks(page, kind):
     return re.findall(rf"^```{kind}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
@@ -15,7 +17,7 @@ def _with_the_example(_in_an_empty_folder, repository):
     shutil.copytree(repository / "examples", "examples")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/aspects.md", "docs/rules.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
 def test_the_commands_shown_run(run, repository, page):
     commands = re.findall(
         r"^\$ reviewlens (.*)", "".join(blocks(repository / page, "console")), re.MULTILINE
