@@ -1,6 +1,8 @@
 """`extract --output`, and reading in other processes."""
 
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -62,6 +64,20 @@ def test_processes_read_as_one_does(example, monkeypatch):
     monkeypatch.setattr(engines, "usable_cores", lambda: 2)
     monkeypatch.setattr(engines, "read_reviews", None)
     assert reviewlens.extract(example, engine="rules", lexicon={"sound": "negative"}) == alone
+
+
+def test_workers_end_when_their_parent_is_killed(example):
+    script = f"""
+import os, reviewlens, reviewlens.engines as engines
+engines._WORTH_PROCESSES, engines.usable_cores = 0, lambda: 2
+class Dying(reviewlens.Progress):
+    def advance(self, stage, done, total):
+        if done:
+            os.kill(os.getpid(), 9)
+reviewlens.extract({str(example)!r}, engine="rules", progress=Dying())"""
+    # The workers hold its output open for as long as they live.
+    killed = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert killed.returncode == -9
 
 
 @pytest.mark.parametrize(

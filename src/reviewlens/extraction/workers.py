@@ -1,7 +1,10 @@
 """Reading in other processes, on this machine or another. Each makes its engine once."""
 
+import os
 import pickle
 import signal
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
@@ -40,9 +43,7 @@ def read_in_processes(
     """loky, since multiprocessing would run a user's script again in each process."""
     import loky
 
-    # Only the parent hears Ctrl-C. If it is killed instead, idle workers end by themselves.
-    deaf = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    pool = loky.ProcessPoolExecutor(cores, initializer=deaf, timeout=20)
+    pool = loky.ProcessPoolExecutor(cores, initializer=_follow, initargs=(os.getpid(),))
     try:
         chunks = chunks_of(reviews, characters, cores)
         yield from in_order(pool, partial(read_in_worker, recipe), chunks, 2 * cores)
@@ -53,3 +54,16 @@ def read_in_processes(
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def _follow(parent: int) -> None:
+    """Only the parent hears Ctrl-C, and a worker ends when the parent is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere, a launcher may stand between the two
+        threading.Thread(target=watch, daemon=True).start()
