@@ -12,7 +12,7 @@ from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.rules.lexicon import parse_lexicon, read_lexicon
 from reviewlens.extraction.rules.scoring import Tie
 from reviewlens.extraction.runner import Chunk, read_reviews
-from reviewlens.extraction.workers import read_in_processes, recipe_of
+from reviewlens.extraction.workers import Recipe, read_in_processes, recipe_of
 from reviewlens.files import PathLike
 from reviewlens.progress import Progress
 from reviewlens.records import Review
@@ -102,11 +102,15 @@ class Runner:
     """An engine, on every core of this machine or of a Ray cluster."""
 
     def __init__(self, choice: Choice, ray: bool | str | None = None) -> None:
-        self.engine = engine_of(choice)
-        self.recipe = recipe_of(partial(engine_of, choice), self.engine)
+        self._choice, self.engine = choice, engine_of(choice)
         self.ray = "local" if ray is True else ray or None
         if self.ray:
             require_extra("ray", "ray", "pyarrow")
+
+    @property
+    def recipe(self) -> Recipe:
+        """Made only for workers: naming the rules engine's models hashes all their words."""
+        return recipe_of(partial(engine_of, self._choice), self.engine)
 
     def read(
         self, reviews: Iterable[Review], characters: int, progress: Progress
