@@ -35,10 +35,14 @@ def given_feature_sets(data: Path, split: str) -> dict[str, Products]:
 
 
 def given_feature_score(
-    options: EngineOptions, products: Iterable[Sequence[Labelled]], as_study: bool = False
+    options: EngineOptions,
+    products: Iterable[Sequence[Labelled]],
+    as_study: bool = False,
+    above: float = 0,
 ) -> Score:
     """Each product is read with its tagged features as `--features`: review by review, or as a
-    study, which also learns context words. Neutral counts as no answer."""
+    study, which also learns context words. Neutral counts as no answer, as does a confidence that
+    is not `above`."""
     right = answered = total = 0
     for items in products:
         wanted = [
@@ -50,7 +54,7 @@ def given_feature_score(
         names = {name for _, _, name, _ in wanted if len(name.split()) < 4 and name[0].isalnum()}
         found = _found(items, options | {"features": sorted(names)}, as_study)
         for review, feature, _, sign in wanted:
-            lean = sum(weight for span, weight in found[review] if span.overlaps(feature))
+            lean = sum(w for span, w in found[review] if span.overlaps(feature) and abs(w) > above)
             total, answered, right = total + 1, answered + (lean != 0), right + (lean * sign > 0)
     return Score(right, answered, total)
 

@@ -16,6 +16,7 @@ from reviewlens.extraction.pros_and_cons import is_nothing, segments_of
 from reviewlens.extraction.rules.lexicon import read_lexicon
 from reviewlens.extraction.rules.model import load_model
 from reviewlens.extraction.rules.patterns import Pattern, feature_of, units_of
+from reviewlens.extraction.rules.scoring import BORROWED
 from reviewlens.records import Polarity, Span
 from reviewlens.text.english import ENGLISH, review_words
 from reviewlens.text.phrases import phrase_of
@@ -64,12 +65,14 @@ def _small_lexicon_figures(products: Products, lexicon: Path) -> Iterator[Figure
     for size in _LEXICON_SIZES:
         given = {word: listed[word] for word in modifiers[:size]}
         with_context = dict.fromkeys([*shipped, *modifiers[size:]], "context") | given
-        for label, words in (("without", given), ("with", with_context)):
+        for label, words, as_study, above in (
+            ("no context rule", given, False, BORROWED),
+            ("the rule between sentences", given, False, 0),
+            ("all context rules", with_context, True, 0),
+        ):
             options: EngineOptions = {"engine": "rules", "lexicon": words, "replace_lexicon": True}
-            score = given_feature_score(options, products, as_study=label == "with")
-            yield figure_of(
-                "all products", f"F, {size} opinion words, {label} context rules", score
-            )
+            score = given_feature_score(options, products, as_study, above)
+            yield figure_of("all products", f"F, {size} opinion words, {label}", score)
 
 
 def _pros_and_cons_figures(data: Path, options: EngineOptions) -> Iterator[Figure]:

@@ -1,14 +1,14 @@
 """The closed word classes of a language: negations, BUT words and so on."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib import resources
 
 from reviewlens.extraction.rules.phrases import PhraseTable, words_of
 from reviewlens.text.languages import LANGUAGES
 
-_CLASSES = ("degree", "pronoun", "and", "too", "negation", "wish", "unreal", "but", "not_negation")
+_CLASSES = "trouble degree pronoun and too negation wish unreal but not_negation".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,17 @@ class Grammar:
     able: frozenset[str]
     utmost: frozenset[str]
     """With one of each, a negation is none: "could not be better"."""
+    lacking: frozenset[str]
+    being: frozenset[str]
+    """The first kind negates a noun, as far as the second: "no drip lid is handy"."""
+    subjects: frozenset[str]
+    thinking: frozenset[str]
+    """A subject ends a negation, except after the second kind: "I don't think it's good"."""
+    ambiguous: frozenset[str]
+    """Often no opinion, whatever a lexicon says: "top", "right"."""
+    prepositions: frozenset[str]
+    objects: frozenset[str]
+    """The first kind is a verb before the second: "like it"."""
     question: frozenset[str]
     reach: int
     """How many words a negation or an opinion reaches over."""
@@ -37,11 +48,8 @@ def grammar_of(language: str) -> Grammar:
         for phrase in own[name].split(", ")
     }
     classes |= {(mark,): name for name in ("clause_end", "sentence_end") for mark in own[name]}
-    no_feature, verbs, able, utmost = (
-        frozenset(own[name].split(", ")) for name in ("no_feature", "verb", "able", "utmost")
-    )
-    question = frozenset(own["question"])
-    return Grammar(classes, no_feature, verbs, able, utmost, question, own["reach"])
+    lists = {field.name: frozenset(own[field.name].split(", ")) for field in fields(Grammar)[1:-1]}
+    return Grammar(classes=classes, reach=own["reach"], **lists)
 
 
 @cache

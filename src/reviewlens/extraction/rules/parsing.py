@@ -1,62 +1,27 @@
 """One pass over a text, which finds its sentences, clauses, features and opinion words."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from reviewlens.extraction.rules.grammar import Grammar
 from reviewlens.extraction.rules.lexicon import Orientation
 from reviewlens.extraction.rules.phrases import PhraseTable
+from reviewlens.extraction.rules.scope import Modified, Modifier, Scope
+from reviewlens.extraction.rules.sentence import (
+    DOUBTFUL,
+    FAINT,
+    WEAK,
+    Feature,
+    OpinionWords,
+    Sentence,
+)
 from reviewlens.records import Span
 from reviewlens.text.language import Language, Token
 
 _LONGEST_SENTENCE = 80
 """Tokens. A text with no punctuation is cut, so that scoring stays linear in its length."""
 _LONGEST_NOUN_RUN = 3
-_DOUBTFUL = 0.2
-"""The weight of a word that only WordNet vouches for, or that is part of a feature's name."""
-
-
-@dataclass(slots=True)
-class Place:
-    first: int
-    last: int
-    """Tokens, both included."""
-    span: Span
-    clause: int
-    segment: int
-    """The part of the sentence between BUT words."""
-
-    def distance(self, other: "Place") -> int:
-        return max(self.first - other.last, other.first - self.last, 0)
-
-
-@dataclass(slots=True)
-class Feature(Place):
-    is_known: bool = False
-    joins_previous: bool = False
-    """As in "screen and battery"."""
-
-
-@dataclass(slots=True)
-class OpinionWords(Place):
-    word: str
-    sign: int
-    """After negation and the other rules. For a context word it is only a lean."""
-    depends_on_context: bool
-    is_negated: bool
-    rules: str
-    subject: int
-    """The last pronoun before it in its clause, or -1."""
-    weight: float
-    """1, or less for words that may be no opinion."""
-
-
-@dataclass(slots=True)
-class Sentence:
-    features: list[Feature] = field(default_factory=list)
-    opinions: list[OpinionWords] = field(default_factory=list)
-    opens_with_but: bool = False
-    is_question: bool = False
+_COMPLAINT = Orientation(-1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,18 +53,24 @@ class Parser:
             word, tag = words[place], tags[place]
             end, kind = vocabulary.phrases.at(words, place) or (place + 1, None)
             is_known = self._has_known and self._take_known(place, end)
+            if self._scope.modifiers:
+                self._scope.pass_word(place)
             if kind is None and tag == "adjective" and (sign := vocabulary.second_source(word)):
-                self._opinion(place, end, Orientation(sign), "by its WordNet neighbours", _DOUBTFUL)
+                self._opinion(place, end, Orientation(sign), DOUBTFUL, "by its WordNet neighbours")
             elif isinstance(kind, Orientation) and is_known and self._is_name(place, end, tag):
-                self._opinion(place, end, kind, "in a feature's name", _DOUBTFUL)
+                self._opinion(place, end, kind, DOUBTFUL, "in a feature's name")
             elif isinstance(kind, Orientation):
-                self._opinion(place, end, kind, "")
+                is_weak = word in vocabulary.grammar.ambiguous or (tag == "noun" and kind.sign > 0)
+                self._opinion(place, end, kind, WEAK if is_weak and end == place + 1 else 1)
             elif kind is not None:
                 self._function_word(place, end, kind)
-            elif self._modifiers and self._is_complaint(place, tag):
-                self._opinion(place, end, Orientation(0), "")
-            elif not is_known and (tag == "noun" or word in vocabulary.feature_words):
-                self._noun(place)
+            elif self._scope.modifiers and self._scope.is_complaint(place, tag):
+                self._opinion(place, end, Orientation(0), 1)
+            else:
+                if self._scope.modifiers and (is_known or tag in ("verb", "noun", "adjective")):
+                    self._note_negated(place)
+                if not is_known and (tag == "noun" or word in vocabulary.feature_words):
+                    self._noun(place)
             if end - self._sentence_start > _LONGEST_SENTENCE:
                 self._start_sentence(end)
             place = end
@@ -107,12 +78,13 @@ class Parser:
 
     def _start_clause(self) -> None:
         self._clause += 1
-        self._modifiers: list[tuple[int, int, str]] = []
+        self._scope = Scope(self._vocabulary.grammar, self._words)
         self._subject = self._conjunction = -1
         self._is_unreal = False
 
     def _start_sentence(self, place: int) -> None:
-        if self._sentences[-1].features or self._sentences[-1].opinions:
+        last = self._sentences[-1]
+        if last.features or last.opinions or last.hints:
             self._sentences.append(Sentence())
         self._sentences[-1].opens_with_but = False
         self._sentence_start = place
@@ -133,82 +105,79 @@ class Parser:
             self._segment += 1
             self._start_clause()
         elif kind == "and":
-            self._modifiers.clear()
+            self._scope.modifiers.clear()
             self._conjunction = place
         elif kind == "pronoun":
             self._subject = place
         elif kind == "unreal":
             self._is_unreal = True
+        elif kind == "trouble":
+            self._hint(end, Modified(place, _COMPLAINT, False, ["a sign of trouble"]), FAINT)
         elif kind != "not_negation":
-            self._modifiers.append((place, end, kind))
-
-    def _is_complaint(self, place: int, tag: str) -> bool:
-        """A word with no orientation, straight after "too", or a verb such as "work" negated."""
-        _, end, kind = self._modifiers[-1]
-        if kind == "too":
-            return end == place and tag in ("adjective", "adverb")
-        return (
-            kind == "negation"
-            and place - end < 2
-            and self._words[place] in self._vocabulary.grammar.verbs
-        )
+            self._scope.modifiers.append(Modifier(place, end, kind))
 
     def _is_name(self, place: int, end: int, tag: str) -> bool:
         """As in "hard drive" and "support", unlike the feature "expensive"."""
         whole = self._sentences[-1].features[-1].span
         return tag != "adjective" or whole != (self._tokens[place][1], self._tokens[end - 1][2])
 
-    def _is_utmost(self, place: int, negation: int) -> bool:
-        """As in "couldn't be happier" and "can't praise it enough", where nothing is negated."""
-        grammar, words = self._vocabulary.grammar, self._words
-        is_unable = not grammar.able.isdisjoint(words[max(negation - 1, 0) : negation + 1])
-        return is_unable and not grammar.utmost.isdisjoint(words[max(place - 1, 0) : place + 4])
+    def _is_preposition(self, place: int) -> bool:
+        """The "like" of "apps like maps": no subject or adverb before it, and no "it" after."""
+        return (
+            self._words[place] in self._vocabulary.grammar.prepositions
+            and self._vocabulary.grammar.objects.isdisjoint(self._words[place + 1 : place + 2])
+            and place > self._sentence_start
+            and self._subject < place - 2
+            and not any(modifier.end == place for modifier in self._scope.modifiers)
+        )
 
     def _opinion(
-        self, place: int, end: int, orientation: Orientation, source: str, weight: float = 1
+        self, place: int, end: int, orientation: Orientation, weight: float, *source: str
     ) -> None:
-        reach = self._vocabulary.grammar.reach
-        near = [modifier for modifier in self._modifiers if place - modifier[1] < reach]
-        self._modifiers.clear()
-        if self._is_unreal:
+        if end == place + 1 and self._is_preposition(place):
             return
-        sign, depends = orientation
-        rules = [source] if source else []
-        first = place
-        for start, stop, _ in reversed(near):
-            first = start if first - stop < 2 else first
-        negations = sum(
-            kind == "negation" and not self._is_utmost(place, at) for at, _, kind in near
-        )
-        if any(kind == "too" and place - stop < 2 for _, stop, kind in near) and (
-            depends or sign <= 0 or weight < 1
-        ):
-            sign, depends, weight = -1, False, 1
-            rules.append("too")
-        if any(kind == "wish" for _, _, kind in near):
-            sign, depends, negations = -1, False, 0
-            rules.append("a wish")
-        if negations:
-            rules.append(f"{negations} negation{'s' * (negations > 1)}")
-        if negations % 2:
-            sign = -sign or -1
-        span = Span(self._tokens[first][1], self._tokens[end - 1][2])
-        word = self._vocabulary.language.joiner.join(self._words[place:end])
-        self._sentences[-1].opinions.append(
-            OpinionWords(
-                first,
-                end - 1,
-                span,
-                self._clause,
-                self._segment,
-                word,
-                sign,
-                depends,
-                negations % 2 == 1,
-                ", ".join(rules),
-                self._subject,
-                weight,
-            )
+        self._drop_negation_hint()
+        modified = self._scope.apply(place, end, orientation, weight == 1)
+        if "too" in modified.rules or (weight == WEAK and modified.is_negated):
+            weight = 1
+        if modified.is_negated and modified.orientation.sign > 0:
+            weight *= WEAK  # "not bad" is less than "good"
+        modified.rules[:0] = [*source, *["in a condition"] * self._is_unreal]
+        sentence = self._sentences[-1]
+        if self._is_unreal:
+            sentence.hints.append(self._words_at(place, end, modified, weight * FAINT))
+        else:
+            sentence.opinions.append(self._words_at(place, end, modified, weight))
+
+    def _note_negated(self, place: int) -> None:
+        """What is absent or does not happen is mostly missed: "no remote", "never replied"."""
+        if negation := self._scope.negation_before(place):
+            self._drop_negation_hint()
+            self._hint(place + 1, Modified(negation.start, _COMPLAINT, True, ["negated"]), WEAK)
+
+    def _drop_negation_hint(self) -> None:
+        """A negation counts once, for the last word that it reaches."""
+        hints, modifiers = self._sentences[-1].hints, self._scope.modifiers
+        if hints and modifiers and hints[-1].is_negated and hints[-1].first >= modifiers[0].start:
+            hints.pop()
+
+    def _hint(self, end: int, modified: Modified, weight: float) -> None:
+        if not self._is_unreal:
+            self._sentences[-1].hints.append(self._words_at(modified.first, end, modified, weight))
+
+    def _words_at(self, place: int, end: int, modified: Modified, weight: float) -> OpinionWords:
+        return OpinionWords(
+            modified.first,
+            end - 1,
+            Span(self._tokens[modified.first][1], self._tokens[end - 1][2]),
+            self._clause,
+            self._segment,
+            self._vocabulary.language.joiner.join(self._words[place:end]),
+            *modified.orientation,
+            modified.is_negated,
+            ", ".join(modified.rules),
+            self._subject,
+            weight,
         )
 
     def _take_known(self, place: int, end: int) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from reviewlens.extraction.rules.parsing import Feature, OpinionWords, Sentence
+from reviewlens.extraction.rules.sentence import DOUBTFUL, Feature, OpinionWords, Sentence
 from reviewlens.records import POLARITY_OF_SIGN, Notes, Opinion
 
 Tie = Literal["earlier", "later"]
@@ -16,7 +16,9 @@ Tie = Literal["earlier", "later"]
 _NEARBY_SENTENCES = 6
 _OTHER_CLAUSE = 3
 """How many words further away another clause counts as."""
-_SURE, _UNSURE, _BORROWED = 0.7, 0.4, 0.3
+_LEAST_SCORE = 0.005
+"""A given feature that scores less takes after the sentences around it."""
+_SURE, _UNSURE, BORROWED = 0.7, 0.4, 0.3
 """Confidence, by kind of evidence. It ranks opinions, and is not calibrated."""
 
 
@@ -43,11 +45,11 @@ def opinions_of(
                 attached.setdefault(owner, []).append(words)
         _share_along_lists(sentence.features, attached)
         for place, feature in enumerate(sentence.features):
-            if place in attached:
-                scored = _scored(feature, attached[place], sentence)
-                yield _with_lean(scored, feature, sentences, number) if feature.is_known else scored
-            elif feature.is_known and (opinion := _from_further_off(feature, sentences, number)):
-                yield opinion
+            if feature.is_known:
+                if opinion := _of_known(feature, attached.get(place, ()), sentences, number):
+                    yield opinion
+            elif place in attached:
+                yield _scored(feature, attached[place], sentence)
 
 
 def _nearest(features: Sequence[Feature], words: OpinionWords, reach: int, tie: Tie) -> int | None:
@@ -83,7 +85,7 @@ def _share_along_lists(
 
 def _described(words: OpinionWords) -> str:
     value = f"{words.sign:+d}{' unless context says otherwise' * words.depends_on_context}"
-    value += f" × {words.weight}" * (words.weight < 1)
+    value += f" × {words.weight:.2g}" * (words.weight < 1)
     return f"{words.word!r} {value}{f' ({words.rules})' if words.rules else ''}"
 
 
@@ -102,31 +104,39 @@ def _implicit(words: OpinionWords, mappings: Mapping[str, str]) -> Opinion:
     )
 
 
-def _scored(feature: Feature, own: Sequence[OpinionWords], sentence: Sentence) -> Opinion:
-    def is_itself(words: OpinionWords) -> bool:
-        covers = words.span.start <= feature.span.start and feature.span.end <= words.span.end
-        return covers and words.weight == 1
+def _is_itself(feature: Feature, words: OpinionWords) -> bool:
+    covers = words.span.start <= feature.span.start and feature.span.end <= words.span.end
+    return covers and words.weight > DOUBTFUL
 
-    nearest = min(
+
+def _plainest(feature: Feature, own: Sequence[OpinionWords]) -> OpinionWords:
+    return min(
         own,
         key=lambda words: (
-            not is_itself(words),
-            -words.weight,
+            not _is_itself(feature, words),
+            words.weight <= DOUBTFUL,
             words.depends_on_context,
             feature.distance(words),
         ),
     )
-    if nearest.depends_on_context or is_itself(nearest) or not nearest.sign:
-        why = "; the feature is its own opinion word" * is_itself(nearest)
+
+
+def _in_segment(feature: Feature, sentence: Sentence, back: int = 0) -> list[OpinionWords]:
+    evidence = sentence.opinions + sentence.hints if feature.is_known else sentence.opinions
+    return [words for words in evidence if words.segment == feature.segment - back]
+
+
+def _scored(feature: Feature, own: Sequence[OpinionWords], sentence: Sentence) -> Opinion:
+    nearest = _plainest(feature, own)
+    if nearest.depends_on_context or _is_itself(feature, nearest) or not nearest.sign:
+        why = "; the feature is its own opinion word" * _is_itself(feature, nearest)
         context_word = nearest.word if nearest.depends_on_context else None
         notes = Notes(_described(nearest) + why, context_word, nearest.is_negated)
         polarity = POLARITY_OF_SIGN[nearest.sign]
         return Opinion(
             feature.span, nearest.span, polarity, _UNSURE if context_word else _SURE, notes=notes
         )
-    score, explanation = _sum(
-        feature, [words for words in sentence.opinions if words.segment == feature.segment]
-    )
+    score, explanation = _sum(feature, _in_segment(feature, sentence))
     sign = _sign(score) or nearest.sign
     agreeing = min(
         (words for words in own if words.sign == sign), key=feature.distance, default=nearest
@@ -147,50 +157,56 @@ def _sum(feature: Feature, opinions: Sequence[OpinionWords]) -> tuple[float, str
     return score, f"{' + '.join(f'{_described(w)} / {d}' for w, d in terms)} = {score:+.2f}"
 
 
-def _with_lean(
-    opinion: Opinion, feature: Feature, sentences: Sequence[Sentence], number: int
-) -> Opinion:
-    """A context word that leans neither way takes after the opinions around it, for now."""
-    if opinion.polarity != "neutral" or not (opinion.notes and opinion.notes.context_word):
-        return opinion
-    around = _from_further_off(feature, sentences, number)
-    return replace(opinion, polarity=around.polarity) if around else opinion
+def _of_known(
+    feature: Feature, own: Sequence[OpinionWords], sentences: Sequence[Sentence], number: int
+) -> Opinion | None:
+    """A given feature is judged by its own opinion words, or else from further off."""
+    scored = _scored(feature, own, sentences[number]) if own else None
+    is_plain = bool(own) and _plainest(feature, own).weight > DOUBTFUL
+    is_open = scored and scored.polarity == "neutral" and scored.notes and scored.notes.context_word
+    if is_plain and not is_open:
+        return scored
+    further = _from_further_off(feature, sentences, number)
+    if scored and further and is_open:  # it leans that way until the study settles it
+        return replace(scored, polarity=further.polarity)
+    return further or scored
 
 
 def _from_further_off(
     feature: Feature, sentences: Sequence[Sentence], number: int
 ) -> Opinion | None:
-    """For a known feature with no opinion words of its own: its segment's, or the opposite of those
-    across a BUT, or else the neighbouring sentences'."""
+    """Its segment's score, or the opposite of that before a BUT, or else the neighbouring
+    sentences'."""
     sentence = sentences[number]
-    inside = [words for words in sentence.opinions if words.segment == feature.segment]
-    across = [words for words in sentence.opinions if words.segment == feature.segment - 1]
+    inside, across = (_in_segment(feature, sentence, back) for back in (0, 1))
     for opinions, turn, rule in ((inside, 1, ""), (across, -1, "the opposite, across BUT, of ")):
         score, explanation = _sum(feature, opinions)
-        if sign := turn * _sign(score):
-            words = min(opinions, key=feature.distance).span if turn > 0 else None
-            return Opinion(
-                feature.span,
-                words,
-                POLARITY_OF_SIGN[sign],
-                _UNSURE,
-                notes=Notes(rule + explanation),
-            )
-    if any(words.sign for words in inside):
-        return _scored(feature, inside, sentence)
-    # The sentences around it, the nearer the more. An opening BUT turns against those before.
+        if abs(score) > _LEAST_SCORE:
+            agreeing = (words for words in opinions if words.sign == _sign(score))
+            words = min(agreeing, key=feature.distance).span if turn > 0 else None
+            polarity = POLARITY_OF_SIGN[turn * _sign(score)]
+            return Opinion(feature.span, words, polarity, _UNSURE, notes=Notes(rule + explanation))
+    if leaning := [words for words in inside if words.sign and words.depends_on_context]:
+        return _scored(feature, leaning, sentence)
+    return _from_neighbours(feature, sentences, number)
+
+
+def _from_neighbours(
+    feature: Feature, sentences: Sequence[Sentence], number: int
+) -> Opinion | None:
+    """The rule between sentences, the nearer the more. An opening BUT turns against those
+    before."""
+    first = max(number - _NEARBY_SENTENCES, 0)
     score = sum(
         words.weight
         * words.sign
-        / abs(other - number)
-        * (-1 if other < number and sentence.opens_with_but else 1)
-        for other in range(
-            max(number - _NEARBY_SENTENCES, 0), min(number + _NEARBY_SENTENCES + 1, len(sentences))
-        )
+        / abs(other - number) ** 0.5
+        * (-1 if other < number and sentences[number].opens_with_but else 1)
+        for other, nearby in enumerate(sentences[first : number + _NEARBY_SENTENCES + 1], first)
         if other != number
-        for words in sentences[other].opinions
+        for words in (*nearby.opinions, *nearby.hints)
     )
     if not _sign(score):
         return None
     notes = Notes(f"the opinion words of the sentences around it = {score:+.2f}")
-    return Opinion(feature.span, None, POLARITY_OF_SIGN[_sign(score)], _BORROWED, notes=notes)
+    return Opinion(feature.span, None, POLARITY_OF_SIGN[_sign(score)], BORROWED, notes=notes)
