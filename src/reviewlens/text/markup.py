@@ -19,6 +19,10 @@ _TAG_NAMES = "a|b|br|div|em|font|h[1-6]|hr|i|img|li|ol|p|span|strong|u|ul"
 _MARKUP = re.compile(
     # Shops put the rating before the title, or in place of one. The reviewer did not write it.
     r"(?P<stars>\A\s*(?:\d[.,]\d out of \d+ stars|(?:one|two|three|four|five) stars?\s*\Z))"
+    # Nor the notice of the shop's video player, which a scraper takes along.
+    r"|(?P<player>the media could not be loaded\."
+    r"|sorry, this video is unsupported on this browser\."
+    r"|your browser does not support html5 video\.)"
     rf"|(?P<tag></?(?:{_TAG_NAMES})(?:\s+[\w-]+=[^<>]{{0,500}}|\s?/?)>)"
     r"|(?P<entity>&(?:amp;)?(?:[a-z]{2,8}|#\d{1,6}|#x[0-9a-f]{1,5});)"
     rf"|(?P<emoji>[{_PICTURES}]+)"
@@ -54,8 +58,8 @@ class PlainText:
 
 
 def plain_text(stored: str, emoji_words: Mapping[Polarity, str]) -> PlainText:
-    """Drop tags and star prefixes, resolve entities, part sentences that were run together, and
-    spell out the emoji that pass a judgement."""
+    """Drop tags and the shop's own words, resolve entities, part sentences that were run together,
+    and spell out the emoji that pass a judgement."""
     edits: list[_Edit] = []
 
     def edit(match: re.Match[str]) -> str:
@@ -71,7 +75,7 @@ def _shown(match: re.Match[str], emoji_words: Mapping[Polarity, str]) -> str:
     found = match.group()
     if match.lastgroup == "seam":
         return ". "
-    if match.lastgroup in ("tag", "stars"):
+    if match.lastgroup in ("tag", "stars", "player"):
         return "\n" if _LINE_TAG.match(found) else " "
     if match.lastgroup == "entity":
         return html.unescape(html.unescape(found)).translate(_PLAIN_QUOTES)
