@@ -34,7 +34,12 @@ def read(text, **options):
         ("The strap is not good enough.", "strap-"),
         ("It is not only beautiful.", "+"),
         ("The flash doesn't work.", "flash-"),
+        ("The flash doesn't work properly.", "flash-"),
+        ("The no drip lid is great.", "drip lid+"),
         ("The strap is too long.", "strap-"),
+        ("The strap is a bit long.", "strap-"),
+        ("It runs apps like maps.", ""),
+        ("I really like the strap.", "strap+"),
         ("It is too heavy.", "-"),
         ("I wish the strap were better.", "strap-"),
         ("Is the strap good?", ""),
@@ -70,6 +75,27 @@ def test_a_known_feature_takes_the_opposite_across_but():
     assert (
         read("The screen is great, but the battery...", features=["battery"]) == "screen+ battery-"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It has no remote.", "remote-"),
+        ("The remote never paired.", "remote-"),
+        ("I had to glue the remote.", "remote-"),
+        ("I never had to glue the remote.", ""),
+        ("You can't beat this remote.", "remote+"),
+        ("The screen is superb. Look at the remote.", "screen+ remote+"),
+        ("The screen is superb. The remote is awful.", "screen+ remote-"),
+        ("It has a remote.", ""),
+    ],
+)
+def test_a_known_feature_is_judged_on_weaker_evidence(text, expected):
+    assert read(text, features=["remote"]) == expected
+
+
+def test_weak_evidence_does_not_turn_an_ordinary_opinion():
+    assert read("The blades are good with no chatter.") == "blades+"
 
 
 def test_a_feature_may_be_its_own_opinion_word():

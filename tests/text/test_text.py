@@ -52,6 +52,14 @@ def test_sentence_around_a_word(text, word, sentence):
     assert sentence_around(text, sentence_ends(text), span).of(text) == sentence
 
 
+@pytest.mark.parametrize(
+    "notice",
+    ["The media could not be loaded.", "Sorry, this video is unsupported on this browser."],
+)
+def test_the_notice_of_a_video_player_is_not_the_reviewer_s(notice):
+    assert ENGLISH.plain(f"{notice} Great sound").text.split() == ["Great", "sound"]
+
+
 def test_markup_is_read_as_a_person_sees_it():
     stored = "5.0 out of 5 stars Don&#39;t <b>buy</b> 👎"
     plain = ENGLISH.plain(stored)

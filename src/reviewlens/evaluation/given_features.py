@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from reviewlens.engines import EngineOptions
@@ -10,8 +11,9 @@ from reviewlens.evaluation.labelled import Labelled
 from reviewlens.evaluation.scoring import Score
 from reviewlens.extracting import extract
 from reviewlens.progress import Progress
-from reviewlens.records import SIGNS, Span
+from reviewlens.records import SIGNS, Opinion, Span
 from reviewlens.study import analyze
+from reviewlens.text.sentences import sentence_ends
 
 Products = list[list[Labelled]]
 
@@ -34,15 +36,29 @@ def given_feature_sets(data: Path, split: str) -> dict[str, Products]:
     }
 
 
+def sentence_by_sentence(items: Iterable[Labelled]) -> list[Labelled]:
+    """Each sentence as a text of its own, which no other can sway."""
+    return [
+        Labelled(
+            item.text[start:end],
+            tuple(
+                Opinion(opinion.feature.shifted(-start), None, opinion.polarity)
+                for opinion in item.opinions
+                if opinion.feature and start <= opinion.feature.start < end
+            ),
+        )
+        for item in items
+        for start, end in pairwise([0, *sentence_ends(item.text)])
+    ]
+
+
 def given_feature_score(
     options: EngineOptions,
     products: Iterable[Sequence[Labelled]],
     as_study: bool = False,
-    above: float = 0,
 ) -> Score:
     """Each product is read with its tagged features as `--features`: review by review, or as a
-    study, which also learns context words. Neutral counts as no answer, as does a confidence that
-    is not `above`."""
+    study, which also learns context words. Neutral counts as no answer."""
     right = answered = total = 0
     for items in products:
         wanted = [
@@ -54,7 +70,7 @@ def given_feature_score(
         names = {name for _, _, name, _ in wanted if len(name.split()) < 4 and name[0].isalnum()}
         found = _found(items, options | {"features": sorted(names)}, as_study)
         for review, feature, _, sign in wanted:
-            lean = sum(w for span, w in found[review] if span.overlaps(feature) and abs(w) > above)
+            lean = sum(weight for span, weight in found[review] if span.overlaps(feature))
             total, answered, right = total + 1, answered + (lean != 0), right + (lean * sign > 0)
     return Score(right, answered, total)
 

@@ -9,14 +9,18 @@ from typing import get_args
 from reviewlens.aspects.refinement import commonest
 from reviewlens.aspects.settings import Refinement
 from reviewlens.engines import EngineOptions
-from reviewlens.evaluation.given_features import Products, given_feature_score, given_feature_sets
+from reviewlens.evaluation.given_features import (
+    Products,
+    given_feature_score,
+    given_feature_sets,
+    sentence_by_sentence,
+)
 from reviewlens.evaluation.reading import Figure, figure_of
 from reviewlens.evaluation.scoring import Score
 from reviewlens.extraction.pros_and_cons import is_nothing, segments_of
 from reviewlens.extraction.rules.lexicon import read_lexicon
 from reviewlens.extraction.rules.model import load_model
 from reviewlens.extraction.rules.patterns import Pattern, feature_of, units_of
-from reviewlens.extraction.rules.scoring import BORROWED
 from reviewlens.records import Polarity, Span
 from reviewlens.text.english import ENGLISH, review_words
 from reviewlens.text.phrases import phrase_of
@@ -62,16 +66,17 @@ def _small_lexicon_figures(products: Products, lexicon: Path) -> Iterator[Figure
         and w not in shipped
         and ENGLISH.parts_of_speech([w])[0] in ("adjective", "adverb")
     ]
+    apart = list(map(sentence_by_sentence, products))
     for size in _LEXICON_SIZES:
         given = {word: listed[word] for word in modifiers[:size]}
         with_context = dict.fromkeys([*shipped, *modifiers[size:]], "context") | given
-        for label, words, as_study, above in (
-            ("no context rule", given, False, BORROWED),
-            ("the rule between sentences", given, False, 0),
-            ("all context rules", with_context, True, 0),
+        for label, words, texts, as_study in (
+            ("no context rule", given, apart, False),
+            ("the rule between sentences", given, products, False),
+            ("all context rules", with_context, products, True),
         ):
             options: EngineOptions = {"engine": "rules", "lexicon": words, "replace_lexicon": True}
-            score = given_feature_score(options, products, as_study, above)
+            score = given_feature_score(options, texts, as_study)
             yield figure_of("all products", f"F, {size} opinion words, {label}", score)
 
 

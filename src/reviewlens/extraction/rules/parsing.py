@@ -41,6 +41,7 @@ class Parser:
         self._tokens: list[Token] = vocabulary.language.tokens(text)
         is_listed, repair = vocabulary.phrases.starts_with, vocabulary.language.repair
         self._words = [word if is_listed(word) else repair(word) for word, _, _ in self._tokens]
+        self._tags = vocabulary.language.parts_of_speech(self._words)
         self._known, self._has_known = list(known[::-1]), bool(known)
         self._sentences = [Sentence()]
         self._clause = self._segment = self._sentence_start = 0
@@ -48,9 +49,9 @@ class Parser:
 
     def sentences(self) -> list[Sentence]:
         vocabulary, words = self._vocabulary, self._words
-        tags, place = vocabulary.language.parts_of_speech(words), 0
+        place = 0
         while place < len(words):
-            word, tag = words[place], tags[place]
+            word, tag = words[place], self._tags[place]
             end, kind = vocabulary.phrases.at(words, place) or (place + 1, None)
             is_known = self._has_known and self._take_known(place, end)
             if self._scope.modifiers:
@@ -60,7 +61,8 @@ class Parser:
             elif isinstance(kind, Orientation) and is_known and self._is_name(place, end, tag):
                 self._opinion(place, end, kind, DOUBTFUL, "in a feature's name")
             elif isinstance(kind, Orientation):
-                is_weak = word in vocabulary.grammar.ambiguous or (tag == "noun" and kind.sign > 0)
+                is_noun = tag == "noun" and not self._stands_as_verb(place)
+                is_weak = word in vocabulary.grammar.ambiguous or (is_noun and kind.sign > 0)
                 self._opinion(place, end, kind, WEAK if is_weak and end == place + 1 else 1)
             elif kind is not None:
                 self._function_word(place, end, kind)
@@ -111,6 +113,9 @@ class Parser:
             self._subject = place
         elif kind == "unreal":
             self._is_unreal = True
+        elif kind == "trouble" and self._scope.negation_before(place):  # "never had to"
+            self._drop_negation_hint()
+            self._scope.modifiers.clear()
         elif kind == "trouble":
             self._hint(end, Modified(place, _COMPLAINT, False, ["a sign of trouble"]), FAINT)
         elif kind != "not_negation":
@@ -121,24 +126,26 @@ class Parser:
         whole = self._sentences[-1].features[-1].span
         return tag != "adjective" or whole != (self._tokens[place][1], self._tokens[end - 1][2])
 
-    def _is_preposition(self, place: int) -> bool:
-        """The "like" of "apps like maps": no subject or adverb before it, and no "it" after."""
+    def _stands_as_verb(self, place: int) -> bool:
+        """First, after a subject or an adverb, or before "it": unlike "apps like maps"."""
         return (
-            self._words[place] in self._vocabulary.grammar.prepositions
-            and self._vocabulary.grammar.objects.isdisjoint(self._words[place + 1 : place + 2])
-            and place > self._sentence_start
-            and self._subject < place - 2
-            and not any(modifier.end == place for modifier in self._scope.modifiers)
+            place == self._sentence_start
+            or 0 <= self._subject >= place - 2
+            or any(modifier.end == place for modifier in self._scope.modifiers)
+            or not self._vocabulary.grammar.objects.isdisjoint(self._words[place + 1 : place + 2])
         )
 
     def _opinion(
         self, place: int, end: int, orientation: Orientation, weight: float, *source: str
     ) -> None:
-        if end == place + 1 and self._is_preposition(place):
+        may_be_preposition = self._words[place] in self._vocabulary.grammar.prepositions
+        if may_be_preposition and end == place + 1 and not self._stands_as_verb(place):
             return
         self._drop_negation_hint()
-        modified = self._scope.apply(place, end, orientation, weight == 1)
-        if "too" in modified.rules or (weight == WEAK and modified.is_negated):
+        modified = self._scope.apply(place, end, self._tags[place], orientation, weight == 1)
+        if "too" in modified.rules or (
+            weight == WEAK and modified.orientation.sign < 0 < orientation.sign
+        ):
             weight = 1
         if modified.is_negated and modified.orientation.sign > 0:
             weight *= WEAK  # "not bad" is less than "good"

@@ -55,9 +55,13 @@ class Scope:
             for modifier in self.modifiers
             if modifier.kind == "negation" and place - modifier.end < _NEGATED_REACH
         ]
-        return near[0] if len(near) % 2 else None
+        return (
+            near[0] if len(near) % 2 and not self._is_utmost(near[0].end, near[0].start) else None
+        )
 
-    def apply(self, place: int, end: int, orientation: Orientation, is_sure: bool) -> Modified:
+    def apply(
+        self, place: int, end: int, tag: str, orientation: Orientation, is_sure: bool
+    ) -> Modified:
         """Uses the modifiers up, but a negation goes on through "doesn't work properly"."""
         near = [own for own in self.modifiers if place - own.end < self._grammar.reach]
         self.modifiers.clear()
@@ -66,7 +70,7 @@ class Scope:
             first = modifier.start if first - modifier.end < 2 else first
         negations = sum(
             own.kind == "negation" and not self._is_utmost(place, own.start) for own in near
-        ) or int(first == self._negated_to)
+        ) or int(first == self._negated_to and tag != "adjective")
         may_turn = orientation.depends_on_context or orientation.sign <= 0 or not is_sure
         if may_turn and any(own.kind == "too" and place - own.end < 2 for own in near):
             orientation = Orientation(-1)

@@ -4,6 +4,7 @@ A feature's score is the sum, over the opinion words of its BUT segment, of orie
 distance. Opinion words belong to their nearest feature, or to none.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
@@ -16,9 +17,9 @@ Tie = Literal["earlier", "later"]
 _NEARBY_SENTENCES = 6
 _OTHER_CLAUSE = 3
 """How many words further away another clause counts as."""
-_LEAST_SCORE = 0.005
-"""A given feature that scores less takes after the sentences around it."""
-_SURE, _UNSURE, BORROWED = 0.7, 0.4, 0.3
+_NEIGHBOURS, _LEAN = 0.04, 0.1
+"""The most that the sentences around a given feature add to its score, and their lean to praise."""
+_SURE, _UNSURE, _BORROWED = 0.7, 0.4, 0.3
 """Confidence, by kind of evidence. It ranks opinions, and is not calibrated."""
 
 
@@ -122,7 +123,9 @@ def _plainest(feature: Feature, own: Sequence[OpinionWords]) -> OpinionWords:
 
 
 def _in_segment(feature: Feature, sentence: Sentence, back: int = 0) -> list[OpinionWords]:
-    evidence = sentence.opinions + sentence.hints if feature.is_known else sentence.opinions
+    evidence = (
+        sentence.opinions + sentence.hints if feature.is_known and not back else sentence.opinions
+    )
     return [words for words in evidence if words.segment == feature.segment - back]
 
 
@@ -160,40 +163,40 @@ def _sum(feature: Feature, opinions: Sequence[OpinionWords]) -> tuple[float, str
 def _of_known(
     feature: Feature, own: Sequence[OpinionWords], sentences: Sequence[Sentence], number: int
 ) -> Opinion | None:
-    """A given feature is judged by its own opinion words, or else from further off."""
-    scored = _scored(feature, own, sentences[number]) if own else None
-    is_plain = bool(own) and _plainest(feature, own).weight > DOUBTFUL
-    is_open = scored and scored.polarity == "neutral" and scored.notes and scored.notes.context_word
-    if is_plain and not is_open:
-        return scored
-    further = _from_further_off(feature, sentences, number)
-    if scored and further and is_open:  # it leans that way until the study settles it
-        return replace(scored, polarity=further.polarity)
-    return further or scored
-
-
-def _from_further_off(
-    feature: Feature, sentences: Sequence[Sentence], number: int
-) -> Opinion | None:
-    """Its segment's score, or the opposite of that before a BUT, or else the neighbouring
-    sentences'."""
+    """A given feature is judged by its segment, or else by the opposite of that before a BUT. The
+    sentences around it decide where those say little."""
     sentence = sentences[number]
-    inside, across = (_in_segment(feature, sentence, back) for back in (0, 1))
-    for opinions, turn, rule in ((inside, 1, ""), (across, -1, "the opposite, across BUT, of ")):
-        score, explanation = _sum(feature, opinions)
-        if abs(score) > _LEAST_SCORE:
-            agreeing = (words for words in opinions if words.sign == _sign(score))
-            words = min(agreeing, key=feature.distance).span if turn > 0 else None
-            polarity = POLARITY_OF_SIGN[turn * _sign(score)]
-            return Opinion(feature.span, words, polarity, _UNSURE, notes=Notes(rule + explanation))
-    if leaning := [words for words in inside if words.sign and words.depends_on_context]:
-        return _scored(feature, leaning, sentence)
-    return _from_neighbours(feature, sentences, number)
+    inside, turn, rule = _in_segment(feature, sentence), 1, ""
+    around = _around(sentences, number)
+    plainest = _plainest(feature, own) if own else None
+    if plainest and (
+        plainest.depends_on_context or not plainest.sign or _is_itself(feature, plainest)
+    ):
+        scored = _scored(feature, own, sentence)
+        if plainest.sign or not plainest.depends_on_context:
+            return scored
+        # A context word that leans neither way takes after the rest, until the study settles it.
+        lean = _sign(_sum(feature, inside)[0] + around)
+        return replace(scored, polarity=POLARITY_OF_SIGN[lean])
+    if not _sum(feature, inside)[0]:
+        if leaning := [words for words in inside if words.sign and words.depends_on_context]:
+            return _scored(feature, leaning, sentence)
+        inside, turn, rule = _in_segment(feature, sentence, 1), -1, "the opposite, across BUT, of "
+    score, explanation = _sum(feature, inside)
+    sign = _sign(turn * score + around)
+    if not sign:
+        return _scored(feature, own, sentence) if own else None
+    if sign != turn * _sign(score):
+        why = f"{rule}{explanation}; " * bool(score) + f"the sentences around it = {around:+.2f}"
+        return Opinion(feature.span, None, POLARITY_OF_SIGN[sign], _BORROWED, notes=Notes(why))
+    agreeing = [words for words in inside if words.sign == sign and turn > 0]
+    words = min(agreeing, key=lambda w: (w not in own, feature.distance(w)), default=None)
+    confidence = _SURE if words in own else _UNSURE
+    polarity, notes = POLARITY_OF_SIGN[sign], Notes(rule + explanation)
+    return Opinion(feature.span, words.span if words else None, polarity, confidence, notes=notes)
 
 
-def _from_neighbours(
-    feature: Feature, sentences: Sequence[Sentence], number: int
-) -> Opinion | None:
+def _around(sentences: Sequence[Sentence], number: int) -> float:
     """The rule between sentences, the nearer the more. An opening BUT turns against those
     before."""
     first = max(number - _NEARBY_SENTENCES, 0)
@@ -206,7 +209,4 @@ def _from_neighbours(
         if other != number
         for words in (*nearby.opinions, *nearby.hints)
     )
-    if not _sign(score):
-        return None
-    notes = Notes(f"the opinion words of the sentences around it = {score:+.2f}")
-    return Opinion(feature.span, None, POLARITY_OF_SIGN[_sign(score)], BORROWED, notes=notes)
+    return _NEIGHBOURS * math.tanh(score / 2 + _LEAN) if score else 0
