@@ -15,7 +15,9 @@ from reviewlens.aspects.mentions import mentions_of
 from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
 from reviewlens.aspects.placement import place
 from reviewlens.aspects.refinement import feature_counts, refined
+from reviewlens.aspects.renewal import renewed
 from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.topics import table_name
 from reviewlens.engines import Runner
 from reviewlens.extraction.engine import model_names
 from reviewlens.extraction.parquet import readings_in
@@ -89,7 +91,7 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
         return
     progress.advance("Grouping", 0, len(unplaced))
     settings = _settings(database)
-    known = stored.load_grouping(database, is_closed=setting(database, "own_aspects") is not None)
+    known = _known(database)
     grouping, counts = _learned(database, known, settings, len(unplaced))
     if len(grouping.aspects) > len(known.aspects):
         unplaced += stored.reviews_in_other(database)
@@ -102,6 +104,21 @@ def place_unplaced(database: Connection, progress: Progress) -> None:
         done += len(batch)
         progress.advance("Grouping", done, len(unplaced))
     settle(database)
+
+
+def _known(database: Connection) -> Grouping:
+    """The stored grouping, in the topic vectors of this version."""
+    own = setting(database, "own_aspects")
+    known = stored.load_grouping(database, is_closed=own is not None)
+    if setting(database, "topic_table") != table_name():
+        ids = readings.sample_ids(database, _BATCH, is_placed=True)
+        if len(known.aspects) > IN_OTHER + 1 + len(own or ()):  # some were kept through a regroup
+            ids = ids or readings.sample_ids(database, _BATCH, is_placed=False)
+        sample = _sample(database, ids)
+        known = renewed(known, own, mentions_of((item.review, item.reading) for item in sample))
+        stored.save_topics(database, known)
+        set_setting(database, "topic_table", table_name())
+    return known
 
 
 def _learned(

@@ -197,3 +197,50 @@ def test_support_for_a_brand_is_not_praise_of_its_service():
     rows = [{"text": f"{text}，{end}"} for text in texts for end in ("屏幕很好", "电池不行")]
     backed = reviewlens.analyze(rows).opinions().filter(opinion="支持")
     assert set(backed["aspect"]) == {"overall"}
+
+
+def remarks(**counts):
+    said = {"sound": "The sound is good", "bass": "The bass is weak", "weight": "It is too heavy"}
+    return [f"{said[name]}, order {n}." for name, count in counts.items() for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("sound", "bass", "aspect"), [(40, 4, "sound"), (10, 6, "bass"), (160, 30, "bass")]
+)
+def test_a_thin_aspect_joins_the_one_that_it_is_a_side_of(sound, bass, aspect):
+    study = reviewlens.analyze(remarks(sound=sound, bass=bass, weight=3))
+    assert aspect_of(study, "bass") == aspect
+    assert aspect_of(study, "heavy") == "weight"
+
+
+def test_a_thin_aspect_can_be_kept_apart():
+    study = reviewlens.analyze(remarks(sound=40, bass=4))
+    study.regroup(least_reviews=1)
+    assert aspect_of(study, "bass") == "bass"
+
+
+def test_what_is_plainly_on_an_unlisted_subject_goes_to_other():
+    study = study_of("噪音很大", "空间很大", "The smell is too strong.", aspects="空间,price")
+    assert [aspect_of(study, q) for q in ("噪音", "空间", "smell")] == ["other", "空间", "other"]
+
+
+@pytest.mark.parametrize(
+    "verdict", ["Mediocre.", "Thanks!", "Annoying.", "Subpar.", "Will be back.", "太坑了"]
+)
+def test_a_general_verdict_is_overall(verdict):
+    study = study_of("The bass is weak.", "It broke after a week.", "The price is low.", verdict)
+    assert set(study.opinions(search=verdict.strip(".!"))["aspect"]) == {"overall"}
+
+
+def test_a_general_verdict_is_not_taken_by_its_neighbours_in_a_text_with_no_stops():
+    text = "The breakfast was delicious and the coffee was excellent highly recommend"
+    assert aspect_of(study_of(text), "recommend") == "overall"
+
+
+def test_a_feature_that_is_pointed_at_does_not_take_its_kin_with_it():
+    parts = "动力 空间 油耗 价格 座椅 噪音 配置 做工 内饰".split()
+    rows = [
+        f"{part}{said}" for part in parts for said in ("很好", "太差了", "不错", "一般", "很棒")
+    ]
+    study = reviewlens.analyze([*rows, "这个设计很好", "这种设计太差了", "这个设计不错"])
+    assert aspect_of(study, "内饰") not in ("overall", "other")

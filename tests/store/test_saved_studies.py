@@ -2,8 +2,11 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import reviewlens
@@ -46,3 +49,13 @@ def test_asking_an_earlier_format_changes_nothing_and_writing_migrates_it():
     study.undo()
     assert study.path.read_bytes()[60:64] == FORMAT_VERSION.to_bytes(4)
     assert study.opinions(search="the").equals(before[0]) and study.summary().equals(before[1])
+
+
+def test_aspects_found_by_other_topic_vectors_still_take_their_opinions():
+    study = reviewlens.Study(shutil.copy(Path(__file__).with_name("version-2.study"), "a.study"))
+    with closing(sqlite3.connect(study.path)) as database, database:
+        for row, topics in database.execute("SELECT id, topics FROM aspects").fetchall():
+            opposite = (-np.frombuffer(topics, "<f4")).tobytes()
+            database.execute("UPDATE aspects SET topics = ? WHERE id = ?", [opposite, row])
+    reviewlens.analyze(["Wonderful!", "Far too pricey."], study=study.path)
+    assert study.opinions()["aspect"].to_list()[-2:] == ["overall", "cost"]

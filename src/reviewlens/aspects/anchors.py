@@ -1,10 +1,12 @@
 """Where the common aspects lie in the topic space."""
 
+from collections import defaultdict
 from functools import cache
 
 import numpy as np
 
 from reviewlens.aspects.common import common_aspects
+from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.text.phrases import phrase_of
 
@@ -24,12 +26,23 @@ def anchors() -> Vectors:
 
 @cache
 def common_features() -> dict[str, int]:
-    """The common aspect that each well-known feature key names."""
-    return {
-        phrase_of(feature).key: index
-        for index, aspect in reversed(list(enumerate(common_aspects())))
-        for feature in (*aspect.features, *aspect.names.values())
+    """The common aspect that each well-known feature key names. A key of two, such as that of
+    "reception", names neither, unless it is the name of one."""
+    named = defaultdict(set)
+    for index, aspect in enumerate(common_aspects()):
+        for feature in aspect.features:
+            named[phrase_of(feature).key].add(index)
+    return {key: own.pop() for key, own in named.items() if len(own) == 1} | {
+        phrase_of(name).key: index
+        for index, aspect in enumerate(common_aspects())
+        for name in aspect.names.values()
     }
+
+
+def subjects_of(topics: Vectors, least: float) -> Indices:
+    """The common aspect that each topic is at least so close to, or else `overall`."""
+    closeness = topics @ anchors().T
+    return np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), 0)
 
 
 @cache

@@ -12,8 +12,10 @@ class CommonAspect:
     """By language."""
     features: list[str]
     opinions: list[str]
+    part_of: list[str]
+    """Broader aspects that it is a side of, the likeliest first."""
     within: list[str]
-    """Broader aspects that take it in, the likeliest first."""
+    """Others that take it in, on a user's own list."""
 
 
 @cache
@@ -24,7 +26,7 @@ def common_aspects() -> list[CommonAspect]:
     for name, entry in tomllib.loads(source.read_text(encoding="utf-8")).items():
         lists = [
             [*filter(None, entry.pop(kind, "").split(", "))]
-            for kind in ("features", "opinions", "within")
+            for kind in ("features", "opinions", "part_of", "within")
         ]
         aspects.append(CommonAspect({"en": name, **entry}, *lists))
     return aspects

@@ -5,18 +5,20 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
-from reviewlens.aspects.anchors import anchors
+from reviewlens.aspects.anchors import anchors, common_features, subjects_of
 from reviewlens.aspects.association import association_set
 from reviewlens.aspects.clustering import first_clusters, with_certain
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.constraints import beliefs
 from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
+from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
-from reviewlens.aspects.mentions import Mention, reader_topics
+from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
 from reviewlens.aspects.naming import name_of
-from reviewlens.aspects.placement import FEATURE_MARGIN, nearest_aspects
+from reviewlens.aspects.placement import FEATURE_MARGIN, nearest_aspects, opinion_topics
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
@@ -30,9 +32,12 @@ _FREQUENT_TERMS = 250
 _MOST_ASPECTS = 26
 _LATER_ASPECTS = 3
 _LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
+_STANDS_ALONE = 0.2
+"""An aspect that this share of the reviews judge is never too thin."""
+_CLAUSE_SHARE = 0.5
 _IMPLIES = 0.8
 _OPINION_GROUP = 0.7
-_EXAMPLES = 6
+EXAMPLES = 6
 _FIRST = IN_OTHER + 1
 
 
@@ -58,6 +63,7 @@ def learn(
         return known
     settled = {key: at for at, aspect in enumerate(known.aspects) for key in aspect.features}
     in_context = settings.reader_weight * reader_topics(mentions)
+    in_context += _CLAUSE_SHARE * settings.sentence_weight * clause_topics(mentions)
     named = terms_of(mentions, [mention.feature for mention in mentions], in_context)
     flags = pruned(named, mentions, products, protected, settings.least_power)
     dropped = {
@@ -65,7 +71,7 @@ def learn(
         for k, flag in zip(named.keys, flags, strict=True)
         if settled.get(k, not flag) == IN_OVERALL
     }
-    subjects = _subjects(mentions, dropped)
+    subjects = _subjects(mentions, dropped, settings)
     features = terms_of(mentions, subjects, in_context, _MOST_TERMS)
     opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
     fixed = _known_places(features, known, settled, settings)
@@ -80,11 +86,14 @@ def learn(
     return Grouping(aspects, ties, known.is_closed)
 
 
-def _subjects(mentions: list[Mention], dropped: set[str]) -> list[Phrase | None]:
+def _subjects(
+    mentions: list[Mention], dropped: set[str], settings: AspectSettings
+) -> list[Phrase | None]:
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
-    closeness = topic_words().embed(mention.opinion.words for mention in mentions) @ anchors().T
-    implied = np.where(closeness.max(axis=1) >= _IMPLIES, closeness.argmax(axis=1), 0).tolist()
+    by_words = subjects_of(topic_words().embed(m.opinion.words for m in mentions), _IMPLIES)
+    in_context = subjects_of(opinion_topics(mentions, settings, dropped), _IMPLIES)
+    implied = np.where(by_words == in_context, by_words, 0).tolist()
     subjects = []
     for mention, common in zip(mentions, implied, strict=True):
         name = common_aspects()[common].names[mention.language] if common else ""
@@ -141,7 +150,9 @@ def _side(
     terms: Terms, content: Vectors, believed: Vectors, fixed: Indices, similar: float
 ) -> Side:
     weights = np.sqrt(terms.reviews).astype(np.float32)
-    frequent = np.flatnonzero((np.arange(len(terms)) < _FREQUENT_TERMS) | (fixed >= 0))
+    # A well-known term, however rare, starts a cluster rather than being forced into another.
+    is_common = np.array([bool(common_features().get(key)) for key in terms.keys], dtype=bool)
+    frequent = np.flatnonzero((np.arange(len(terms)) < _FREQUENT_TERMS) | (fixed >= 0) | is_common)
     start = np.full(len(terms), -1)
     start[frequent] = first_clusters(
         content[frequent],
@@ -166,9 +177,23 @@ def _aspects(
     judge."""
     count = clusters.max(initial=-1) + 1
     centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
-    belongs = (features.topics * centres[clusters]).sum(axis=1) >= settings.least_similarity
+    closeness = (features.topics * centres[clusters]).sum(axis=1)
+    belongs = closeness >= settings.least_similarity + FEATURE_MARGIN
+    unfolded = clusters
     owners = np.full(count, -1)
     owners[clusters[fixed >= 0][::-1]] = fixed[fixed >= 0][::-1]
+    reviews = [mention.review for mention in mentions]
+
+    def judged(of_feature: Indices) -> sparse.csr_array:
+        of_mention = np.append(of_feature, -1)[features.of_mention]
+        return tally(of_mention, reviews, (count, max(reviews) + 1))
+
+    if not (settings.count or known.is_closed):
+        enough = min(settings.least_reviews, _STANDS_ALONE * len(set(reviews)))
+        is_new = owners < 0
+        clusters = folded(centres, judged(np.where(belongs, clusters, -1)), is_new, enough)[
+            clusters
+        ]
     places = np.select([fixed >= 0, belongs], [fixed, owners[clusters]], -1)
     keys = np.array(features.keys, dtype=object)
     aspects = [
@@ -176,9 +201,7 @@ def _aspects(
         for at, aspect in enumerate(known.aspects)
     ]
     new = np.where(belongs & (places < 0), clusters, -1)
-    reviews = [mention.review for mention in mentions]
-    judged = tally(np.append(new, -1)[features.of_mention], reviews, (count, max(reviews) + 1))
-    support = judged.sign().sum(axis=1)
+    support = judged(new).sign().sum(axis=1)
     share = (
         _LEAST_SHARE
         if len(known.aspects) + _LATER_ASPECTS < _MOST_ASPECTS
@@ -191,17 +214,25 @@ def _aspects(
     language = max(
         sorted(languages := Counter(m.language for m in mentions)), key=languages.__getitem__
     )
+    written = Counter(key for key, _ in {(m.feature.key, m.review) for m in mentions})
     for cluster in np.argsort(-support, kind="stable")[: max(room, 0)]:
-        if support[cluster] >= least:
-            members = np.flatnonzero(new == cluster)
+        members = np.flatnonzero(new == cluster)
+        if support[cluster] >= least and (
+            # Rare terms that merely lie near each other are no subject.
+            subjects_of(centres[[cluster]], _IMPLIES).item()
+            or features.reviews[members[0]] >= least / 2
+        ):
             taken = {aspect.name.casefold() for aspect in aspects}
+            own = members[unfolded[members] == cluster]
             name = name_of(
-                [features.phrases[at] for at in members],
-                features.reviews[members].tolist(),
+                [features.phrases[at] for at in own],
+                features.reviews[own].tolist(),
+                written,
+                centres[cluster],
                 language,
                 taken,
             )
-            topics = np.vstack([centres[cluster], features.topics[members[:_EXAMPLES]]])
+            topics = np.vstack([centres[cluster], features.topics[members[:EXAMPLES]]])
             aspects.append(Aspect(name, topics, sorted(keys[members])))
     return aspects
 

@@ -1,13 +1,13 @@
 """Opinions as the aspect stage needs them: with term keys, their sentence and their topic."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reviewlens.aspects.anchors import common_aspect_of_word
-from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.records import TOPIC_SIZE, Opinion, Reading, Review, Span
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.phrases import Phrase, gist_of, phrase_of
@@ -119,3 +119,13 @@ def reader_topics(mentions: list[Mention]) -> Vectors:
     """Zeros where the engine gave no topic."""
     joined = b"".join(mention.topic or bytes(TOPIC_SIZE) for mention in mentions)
     return unit(np.frombuffer(joined, dtype=np.int8).reshape(-1, TOPIC_SIZE))
+
+
+def clause_topics(mentions: Sequence[Mention], pruned: Container[str] = ()) -> Vectors:
+    """Less a `pruned` feature: "this speaker is light" is not on sound."""
+
+    def words(mention: Mention) -> Sequence[str]:
+        clause, feature = phrase_of(mention.clause, mention.language).words, mention.feature
+        return [w for w in clause if w not in feature.words] if feature.key in pruned else clause
+
+    return topic_words().embed(map(words, mentions))

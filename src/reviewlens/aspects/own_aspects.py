@@ -11,6 +11,7 @@ from reviewlens.aspects.anchors import anchors, common_features, embed_texts
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
+from reviewlens.aspects.topics import unit
 from reviewlens.errors import SourceError
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.sources.decoding import text_lines
@@ -104,7 +105,7 @@ def grouping_of(own: OwnAspects) -> Grouping:
             holders.setdefault(common, name)
     named = dict(holders)
     for index, aspect in enumerate(common_aspects()):
-        keys = [phrase_of(broader).key for broader in aspect.within]
+        keys = [phrase_of(broader).key for broader in aspect.part_of + aspect.within]
         found = (owners.get(key) or named.get(common_features().get(key, 0)) for key in keys)
         if index not in named and (holder := next(filter(None, found), None)):
             holders[index] = holder
@@ -114,7 +115,7 @@ def grouping_of(own: OwnAspects) -> Grouping:
                 name,
                 np.vstack(
                     [
-                        embed_texts(phrases),
+                        unit(embed_texts(phrases)),
                         anchors()[[at for at, own in holders.items() if own == name]],
                     ]
                 ),

@@ -1,30 +1,53 @@
 """Puts each opinion under an aspect. The result depends only on its own review and the grouping."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from reviewlens.aspects.anchors import common_aspect_of_word, common_features, general_opinions
+from reviewlens.aspects.anchors import (
+    anchors,
+    common_aspect_of_word,
+    common_features,
+    general_opinions,
+)
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
-from reviewlens.aspects.matrices import Indices
-from reviewlens.aspects.mentions import Mention, reader_topics
+from reviewlens.aspects.matrices import Indices, sums_by
+from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
 from reviewlens.aspects.settings import AspectSettings
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.topics import Vectors, capped, topic_words
 from reviewlens.text.phrases import phrase_of
 
 _NONE = -1
-FEATURE_MARGIN = 0.1
+_GENERAL, _PLAIN = 0.7, 0.6
+_LONG_CLAUSE = 100
+_RIVAL_MARGIN = 0.3
+"""What is so much closer to a common aspect, even one that the study lacks, is on no other."""
+FEATURE_MARGIN = 0.2
 """A feature takes all its opinions with it, so it must be closer to an aspect than one of them."""
 
 
-def opinion_topics(mentions: list[Mention], settings: AspectSettings) -> Vectors:
-    """What each opinion is about, if its feature does not say: by its words, clause and reader."""
+def opinion_topics(mentions: list[Mention], settings: AspectSettings, pruned: set[str]) -> Vectors:
+    """What each opinion is about, if its feature does not say: by its words, the reader, its
+    clause and the other judged clauses of its sentence. It is short where they say little."""
     words = topic_words().embed(mention.opinion.words for mention in mentions)
-    clauses = topic_words().embed(phrase_of(m.clause, m.language).words for m in mentions)
+    clauses = clause_topics(mentions, pruned)
+    own, sentence_of = np.unique([mention.sentence for mention in mentions], return_inverse=True)
+    sentences = capped(sums_by(sentence_of, len(own), clauses))[sentence_of]
+    # "Would recommend" is not on whatever else is judged around it, as in a text with no stops.
+    is_general = words @ anchors()[0] >= _GENERAL
+    opinions_in = Counter((mention.sentence, mention.clause) for mention in mentions)
+    is_alone = np.array(
+        [opinions_in[m.sentence, m.clause] == 1 and len(m.clause) < _LONG_CLAUSE for m in mentions],
+        dtype=bool,
+    )
+    context = np.where(is_general[:, None], clauses * is_alone[:, None], clauses + sentences)
+    # Plain words, such as "too heavy", are not outweighed by what stands around them.
+    context *= 1 - _PLAIN * (words @ anchors()[1:].T).max(axis=1, keepdims=True).clip(0) ** 2
     in_context = settings.reader_weight * reader_topics(mentions)
-    return unit(words + in_context + settings.sentence_weight * clauses)
+    return capped(words + in_context + settings.sentence_weight * context)
 
 
 def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings) -> Indices:
@@ -35,7 +58,15 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     beside = _beside(mentions, named, left_first=settings.scoring != "right-first")
     if settings.scoring in ("left-first", "right-first"):
         return np.select([is_named, beside != _NONE], [named, beside], IN_OTHER)
-    scores = _closeness_to(opinion_topics(mentions, settings), grouping)
+    if settings.scoring == "association":  # by the opinion words alone
+        settings = replace(settings, sentence_weight=0)
+    topics = opinion_topics(mentions, settings, set(grouping.aspects[IN_OVERALL].features))
+    if settings.scoring == "combination":
+        # A feature with no aspect still counts: a big noise is not on size.
+        unplaced = np.flatnonzero(named == IN_OTHER)
+        features = topic_words().embed(mentions[at].feature.words for at in unplaced)
+        topics[unplaced] = capped(topics[unplaced] + features)
+    scores = _closeness_to(topics, grouping)
     scores += settings.association_weight * _associated(mentions, grouping)
     if settings.scoring == "combination":
         rows = np.flatnonzero(beside != _NONE)
@@ -43,6 +74,9 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     implied = np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)
     if settings.scoring == "association":
         return implied
+    # "Too high" says nothing of its subject, and so is on that of the feature beside it.
+    is_vague = (implied == IN_OTHER) & ((topics @ anchors().T).max(axis=1) < least)
+    implied = np.where(is_vague & (named != IN_OTHER) & (beside != _NONE), beside, implied)
     pruned = np.flatnonzero(named == IN_OVERALL)
     implied[[at for at in pruned if _judges_the_whole(mentions[at])]] = IN_OVERALL
     general = np.flatnonzero((implied == IN_OVERALL) & ~is_named)
@@ -68,7 +102,7 @@ def _by_feature(
     topics = topic_words().embed(mentions[at].feature.words for at in rare)
     topics += settings.reader_weight * reader_topics([mentions[at] for at in rare])
     keys = [mentions[at].feature.key for at in rare]
-    named[rare] = nearest_aspects(keys, unit(topics), grouping, least)
+    named[rare] = nearest_aspects(keys, capped(topics), grouping, least)
     return named
 
 
@@ -88,7 +122,7 @@ def nearest_aspects(
     return nearest
 
 
-def _kin(grouping: Grouping) -> dict[int | None, int]:
+def _kin(grouping: Grouping) -> dict[int, int]:
     """The first aspect that has a feature of each common aspect."""
     return {
         common_features()[key]: at
@@ -110,15 +144,18 @@ def _in_clause(mentions: Sequence[Mention], general: list[int], grouping: Groupi
             for w in phrase_of(mention.clause, mention.language).words
             if (mention.sentence, w) not in judged
         )
-        found = (kin.get(common_aspect_of_word(word)) for word in free)
+        found = (kin.get(common_aspect_of_word(word) or 0) for word in free)
         aspects.append(next(filter(None, found), IN_OVERALL))
     return aspects
 
 
 def _closeness_to(topics: Vectors, grouping: Grouping) -> Vectors:
-    """(topics, aspects)."""
+    """(topics, aspects). A found aspect stands for the common ones that it has features of."""
     columns = [(topics @ aspect.topics.T).max(axis=1, initial=-1) for aspect in grouping.aspects]
-    return np.stack(columns, axis=1)
+    scores, to_common = np.stack(columns, axis=1), topics @ anchors().T
+    for common, at in () if grouping.is_closed else _kin(grouping).items():
+        scores[:, at] = np.maximum(scores[:, at], to_common[:, common])
+    return np.where(scores >= to_common.max(axis=1, keepdims=True) - _RIVAL_MARGIN, scores, -1)
 
 
 def _associated(mentions: Sequence[Mention], grouping: Grouping) -> Vectors:

@@ -53,7 +53,7 @@ def pruned(
     in_names = _share_of_names(features, list(products))
     named = in_names > np.where(is_specific, 0.5, 0)
     is_pruned = (
-        _is_the_product(features, mentions, named, is_common, is_kept, is_vague)
+        _is_the_product(features, mentions, named, is_common, is_specific, is_kept, is_vague)
         | is_vague
         | (~is_specific & (is_weak | is_fragment))
         | (~is_common & ~ends_in_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
@@ -80,6 +80,7 @@ def _is_the_product(
     mentions: Sequence[Mention],
     is_in_names: Flags,
     is_common: Flags,
+    is_specific: Flags,
     is_kept: Flags,
     is_vague: Flags,
 ) -> Flags:
@@ -89,6 +90,8 @@ def _is_the_product(
         features, mentions, lambda m: LANGUAGES[m.language].points_at_product.search(m.before[-12:])
     )
     is_product = ~is_kept & (pointed >= np.where(is_common, _POINTED_AT_IF_COMMON, _POINTED_AT))
+    # "This colour" is pointed at too, but the product is among the features named most.
+    is_product[_LEADING_FEATURES:] &= ~is_common[_LEADING_FEATURES:]
     is_product |= ~is_common & is_in_names
     # Where reviewers never point at it, the product is the commonest noun that others point at.
     usual = [
@@ -105,7 +108,7 @@ def _is_the_product(
     )
     is_main &= features.reviews > 1
     topics = topic_words().embed(phrase.words for phrase in features.phrases)
-    is_product |= ~is_common & ((topics @ topics[is_main].T).max(axis=1, initial=0) >= 0.85)
+    is_product |= ~is_specific & ((topics @ topics[is_main].T).max(axis=1, initial=0) >= 0.85)
     heads = {
         key
         for key, flag in zip(features.keys, is_product & (features.reviews > 2), strict=True)

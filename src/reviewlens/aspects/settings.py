@@ -19,7 +19,7 @@ class AspectSettings:
     topic_weight: float = 1.0
     pmi_weight: float = 0.0
     embedded_context_weight: float = 0.0
-    reader_weight: float = 0.5
+    reader_weight: float = 0.3
     """Within a topic vector: what the reader made of the words in context, against the
     words alone."""
 
@@ -36,16 +36,18 @@ class AspectSettings:
     least_power: float = 0.0
     """A term is pruned unless its share of the study exceeds its share of general reviews
     by this."""
-    same_aspect: float = 0.55
+    same_aspect: float = 0.7
     """Groups of terms at least this similar are one aspect."""
-    least_similarity: float = 0.5
+    least_reviews: int = 30
+    """With fewer, and under a fifth of all, an aspect joins a broader one: bass joins sound."""
+    least_similarity: float = 0.45
     """An opinion no closer than this to any aspect goes to `other`."""
 
     scoring: Scoring = "combination"
     association_links: int = 200
     association_weight: float = 0.15
     adjacency_weight: float = 0.1
-    sentence_weight: float = 0.15
+    sentence_weight: float = 0.7
 
     context: bool = True
     """Whether to learn the polarity of context words, such as "long", from the study."""

@@ -1,5 +1,6 @@
 """Word vectors in which phrases on one subject lie close, whatever their language or polarity."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from reviewlens.records import TOPIC_SIZE
 
 Vectors = NDArray[np.float32]
 
@@ -21,6 +24,12 @@ def unit(vectors: NDArray[np.number]) -> Vectors:
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-9))
 
 
+def capped(vectors: NDArray[np.floating]) -> Vectors:
+    """Rows of length one at most."""
+    rows = vectors.astype(np.float32)
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1))
+
+
 def entries_of(words: Sequence[str]) -> list[str]:
     """What a phrase is looked up by: its words, and its pairs of neighbours."""
     return [*words, *map(" ".join, pairwise(words))]
@@ -30,7 +39,8 @@ def entries_of(words: Sequence[str]) -> list[str]:
 class TopicWords:
     rows: dict[str, int]
     vectors: Vectors
-    """A word's length is its weight: "very" is short, "battery" long."""
+    """A word's length is its weight: "very" is short, "battery" long. The column after
+    TOPIC_SIZE holds its vagueness."""
 
     def counts(self, phrases: Iterable[Sequence[str]]) -> sparse.csr_array:
         """(phrases, entries). An unknown Chinese word stands for its characters."""
@@ -45,8 +55,15 @@ class TopicWords:
         return sparse.csr_array((ones, columns, bounds), shape=(len(bounds) - 1, len(self.rows)))
 
     def embed(self, phrases: Iterable[Sequence[str]]) -> Vectors:
-        """A unit vector for each list of words; zeros where no word is known."""
-        return unit(self.counts(phrases) @ self.vectors)
+        """A vector for each list of words. Its length, up to 1, is how plainly they show their
+        subject: "too high" is short, and unknown words are zeros."""
+        return unit(self.counts(phrases) @ self.vectors)[:, :TOPIC_SIZE]
+
+
+@cache
+def table_name() -> str:
+    """Changes with the table. A study's aspects hold vectors of the one that they were found by."""
+    return hashlib.sha256(SHIPPED_TOPICS.read_bytes()).hexdigest()[:8]
 
 
 @cache

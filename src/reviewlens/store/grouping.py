@@ -47,6 +47,13 @@ def add_aspect(database: Connection, aspect: Aspect) -> int:
     return int(row)
 
 
+def save_topics(database: Connection, grouping: Grouping) -> None:
+    topics = (aspect.topics.astype("<f4").tobytes() for aspect in grouping.aspects)
+    database.executemany(
+        "UPDATE aspects SET topics = ? WHERE id = ?", zip(topics, aspect_ids(database), strict=True)
+    )
+
+
 def save_grouping(database: Connection, grouping: Grouping) -> None:
     """`grouping` extends the stored one. Earlier opinions follow a feature to its new aspect."""
     ids = aspect_ids(database)

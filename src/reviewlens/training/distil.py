@@ -1,14 +1,14 @@
 """Teachers' answers on unlabelled text, doubts included, as examples for a student."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.anchors import embed_texts
 from reviewlens.extraction.neural.candidates import Candidates, Spans
 from reviewlens.extraction.neural.choices import choose
 from reviewlens.extraction.neural.confidence import UNCALIBRATED
@@ -93,9 +93,7 @@ def _load(path: Path) -> Iterator[Example]:
             yield Example(text[end - length : end], Candidates(features, opinions, links))
 
 
-def add_topics(
-    examples: Sequence[Example], embed: Callable[[list[str]], Vectors], joiner: str
-) -> None:
+def add_topics(examples: Sequence[Example], joiner: str) -> None:
     """Fills in topics: a feature's own, and for opinion words, theirs together with their
     feature."""
     wanted: list[tuple[Spans, Ints, str]] = []
@@ -111,7 +109,7 @@ def add_topics(
             quotes = (example.text[start:end] for start, end in sorted(map(tuple, places)))
             wanted.append((opinions, places[0], joiner.join(quotes)))
     phrases = sorted({phrase.lower() for _, _, phrase in wanted})
-    vectors = dict(zip(phrases, embed(phrases), strict=True))
+    vectors = dict(zip(phrases, embed_texts(phrases), strict=True))
     for spans, (start, end), phrase in wanted:
         same_words = (spans.offsets[:, 0] < end) & (spans.offsets[:, 1] > start)
         spans.topics[same_words] = vectors[phrase.lower()]

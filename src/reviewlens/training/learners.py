@@ -1,13 +1,12 @@
 """Takes a teacher or a student from its pretrained encoder through the stages of its recipe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 import torch
 from tokenizers import Tokenizer, normalizers
 
-from reviewlens.aspects.topics import Vectors
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.training.adapt import adapted_encoder
 from reviewlens.training.curriculum import Curriculum
@@ -46,15 +45,14 @@ def trained_teacher(
 def trained_student(
     recipe: Recipe,
     curriculum: Curriculum,
-    embed: Callable[[list[str]], Vectors],
     prefix: Path,
     seed: int,
 ) -> tuple[Reader, Tokenizer]:
-    """`embed` gives the topics of phrases, which the taught examples have already."""
+    """The taught examples have their topics already."""
     stages = _stages(recipe.student, curriculum, seed)
     taught = set(map(id, curriculum.taught))
     labelled = [e for epochs in stages for epoch in epochs for e in epoch if id(e) not in taught]
-    add_topics(labelled, embed, LANGUAGES[curriculum.language].joiner)
+    add_topics(labelled, LANGUAGES[curriculum.language].joiner)
     student, tokenizer = _pretrained(recipe.student, seed), tokenizer_of(recipe.student)
     if recipe.prunes_vocabulary:
         tokenizer = pruned_vocabulary(tokenizer, student.encoder, stages[-1][-1])

@@ -1,13 +1,13 @@
 """Rebuilds the shipped models and tables from the public data. Each finished step is kept."""
 
 import logging
+import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from safetensors.torch import load_file, save_file
-
+from reviewlens.aspects.mentions import mentions_of
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.files import replacing
 from reviewlens.text.languages import LANGUAGES
@@ -21,6 +21,7 @@ from reviewlens.training.curriculum import (
 from reviewlens.training.distil import add_topics, taught_examples
 from reviewlens.training.export import export
 from reviewlens.training.learners import tokenizer_of, trained_student, trained_teacher
+from reviewlens.training.model_labelled import read_corpus
 from reviewlens.training.recast import recast_labels
 from reviewlens.training.recipes import RECIPES
 from reviewlens.training.term_tables import (
@@ -29,12 +30,14 @@ from reviewlens.training.term_tables import (
     write_wordnet_adjectives,
     write_wordnet_nouns,
 )
+from reviewlens.training.topic_phrases import teaching_phrases
 from reviewlens.training.topic_table import write_topic_table
-from reviewlens.training.topic_teacher import TopicTeacher, train_topic_teacher
+from reviewlens.training.topic_teacher import train_topic_teacher
 from reviewlens.training.word_counts import write_english_words
 
 log = logging.getLogger(__name__)
 
+_TOPIC_CHARACTERS = {"en": 2_000_000, "zh": 1_000_000}
 _WORDNET = Path("/usr/share/wordnet")
 
 
@@ -44,9 +47,7 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
         "text/data/words_en.txt": lambda path: write_english_words(data, path),
         "aspects/data/general_features.tsv": lambda path: write_general_features(data, path),
         "aspects/data/product_nouns.txt": lambda path: write_product_nouns(data, path),
-        "aspects/data/topic_words.npz": lambda path: write_topic_table(
-            _topic_teacher(data, output, seed), data, path
-        ),
+        "aspects/data/topic_words.npz": lambda path: rebuild_topics(data, path, seed),
     }
     if _WORDNET.is_dir():
         for kind, build in (
@@ -64,14 +65,15 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
                 write(unfinished)
 
 
-def _topic_teacher(data: Path, output: Path, seed: int) -> TopicTeacher:
-    path = output / "checkpoints" / "topic-teacher.safetensors"
-    if not path.exists():
-        with replacing(path) as unfinished:
-            save_file(train_topic_teacher(data, seed).state_dict(), unfinished)
-    teacher = TopicTeacher()
-    teacher.load_state_dict(load_file(path))
-    return teacher
+def rebuild_topics(data: Path, path: Path, seed: int, left_out: Sequence[str] = ()) -> None:
+    """The table of topic vectors. The categories of the `left_out` sets are not used."""
+    mentions = mentions_of(
+        pair
+        for language in LANGUAGES
+        for pair in read_corpus(data, language, _TOPIC_CHARACTERS[language])
+    )
+    phrases = teaching_phrases(data, mentions, left_out, random.Random(seed))
+    write_topic_table(train_topic_teacher(phrases, seed).embed, mentions, path)
 
 
 def rebuild_reader(
@@ -95,10 +97,9 @@ def rebuild_reader(
         teachers, tokenizer, recipe.teacher.window, texts, Path(f"{prefix}-taught")
     )
     del teachers
-    embed = _topic_teacher(data, output, seed).embed
-    add_topics(taught, embed, LANGUAGES[language].joiner)
+    add_topics(taught, LANGUAGES[language].joiner)
     curriculum = replace(curriculum, taught=taught)
-    student, tokenizer = trained_student(recipe, curriculum, embed, prefix, seed)
+    student, tokenizer = trained_student(recipe, curriculum, prefix, seed)
     export(student, tokenizer, texts[:200], recipe.student.window, output / language)
     dev = corpus.LABELLED[language][main_set](data, "dev")
     calibrate(output / language, recipe.student.window, list(dev))

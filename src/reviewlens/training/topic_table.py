@@ -1,47 +1,46 @@
 """Distils the topic teacher into a table of word vectors, which needs no network to use."""
 
+import random
 from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from reviewlens.aspects.common import common_aspects
+from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.topics import TopicWords, Vectors, entries_of, unit
-from reviewlens.text.chinese import CHINESE
 from reviewlens.text.english import review_words
-from reviewlens.text.languages import language_of_name
-from reviewlens.training import corpus
+from reviewlens.text.languages import LANGUAGES, language_of_name
 from reviewlens.training.quantize import rounded_rows
-from reviewlens.training.topic_teacher import TopicTeacher, opinion_phrases
+from reviewlens.training.topic_phrases import subjects
 
 _CHINESE_WORDS = 16_000
-_LEAST_PAIR_COUNT = 4
-_COMMON_WEIGHT = 5
+_REAL_PHRASES = 220_000
+_LEAST_PAIR_COUNT = 10
+_LONGEST_CLAUSE = 90
+_MISTAKEN = 0.5
 _STEPS = 150
 
 
-def write_topic_table(teacher: TopicTeacher, data: Path, path: Path) -> None:
-    common = [
-        text for a in common_aspects() for text in (*a.names.values(), *a.features, *a.opinions)
-    ]
-    labelled = {
-        text
-        for language, sets in corpus.LABELLED.items()
-        for name in sets
-        for feature, phrase, _ in opinion_phrases(data, language, name)
-        for text in (feature, phrase)
-        if 0 < len(text) < 40
-    }
-    words = [*review_words(), *_chinese_words(data)]
-    texts = sorted({*common, *labelled, *words})
+def write_topic_table(
+    embed: Callable[[list[str]], Vectors], mentions: Sequence[Mention], path: Path
+) -> None:
+    """Fitted on single words, the listed terms, and the words and clauses of `mentions`."""
+    listed = {term for subject in subjects().values() for terms in subject for term in terms}
+    said = {phrase.text for m in mentions for phrase in (m.feature, m.opinion) if phrase.words}
+    clauses = {m.clause.strip().lower() for m in mentions if len(m.clause) <= _LONGEST_CLAUSE}
+    real = random.Random(0).sample(sorted(said | clauses), min(len(said | clauses), _REAL_PHRASES))
+    words = [*review_words(), *_chinese_words(mentions)]
+    texts = sorted({*listed, *real, *words} - {""})
     phrases = [language_of_name(text).words(text) for text in texts]
-    weights = np.where(np.isin(texts, common), _COMMON_WEIGHT, 1).astype(np.float32)
+    weights = np.array([_LEAST_PAIR_COUNT if text in listed else 1 for text in texts], np.float32)
     counts = Counter(words * _LEAST_PAIR_COUNT)
     for phrase, weight in zip(phrases, weights, strict=True):
         counts.update(entries_of(phrase) * int(weight))
     entries = sorted(entry for entry, count in counts.items() if count >= _LEAST_PAIR_COUNT)
-    right = teacher.embed(texts)
+    right = embed(texts)
+    _settle_listed(right, {text: row for row, text in enumerate(texts)})
     known = dict(zip(texts, right, strict=True))
     start = np.array([known.get(entry, 0 * right[0]) * (" " not in entry) for entry in entries])
     table = TopicWords({entry: row for row, entry in enumerate(entries)}, start)
@@ -51,9 +50,18 @@ def write_topic_table(teacher: TopicTeacher, data: Path, path: Path) -> None:
         np.savez_compressed(file, entries=joined, vectors=vectors, scales=scales)
 
 
-def _chinese_words(data: Path) -> list[str]:
-    texts = (text for name in corpus.EXPORTS["zh"] for text in corpus.export_texts(data, name))
-    counts = Counter(word for text in texts for word in CHINESE.words(text) if not word.isascii())
+def _settle_listed(right: Vectors, rows: dict[str, int]) -> None:
+    """A term of one subject, which the teacher has put elsewhere, is put at that subject."""
+    listed = [{rows[term] for terms in own for term in terms} for own in subjects().values()]
+    times = Counter(row for own in listed for row in own)
+    for own in listed:
+        centre = unit(right[sorted(own)].sum(axis=0))
+        right[[row for row in own if times[row] == 1 and right[row] @ centre < _MISTAKEN]] = centre
+
+
+def _chinese_words(mentions: Sequence[Mention]) -> list[str]:
+    clauses = sorted({m.before + m.quote + m.after for m in mentions if m.language == "zh"})
+    counts = Counter(w for text in clauses for w in LANGUAGES["zh"].words(text) if not w.isascii())
     words = [word for word, _ in counts.most_common(_CHINESE_WORDS)]
     return words + sorted(
         {character for word in words for character in word if character >= "\u3400"}

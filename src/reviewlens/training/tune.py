@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from reviewlens.aspects.anchors import embed_texts
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.extraction.neural.model_folder import (
     SHIPPED,
@@ -39,9 +38,7 @@ def tune(labelled: Sequence[Labelled], language: str, output: Path, seed: int) -
     count = min(_MOST_EPOCHS, _FEWEST_EPOCHS + 600 // len(shuffled))
     epoch = Epoch(labelled=1, cases=20 + len(shuffled) // 2)
     epochs = [curriculum.examples(epoch, seed + number) for number in range(count)]
-    add_topics(
-        [e for examples in epochs for e in examples], embed_texts, LANGUAGES[language].joiner
-    )
+    add_topics([e for examples in epochs for e in examples], LANGUAGES[language].joiner)
     reader = restored(SHIPPED / language)
     checkpoint = output / "checkpoints" / f"{language}-tuned.safetensors"
     fit(reader, tokenizer, shipped.window, epochs, _PACE, checkpoint, seed)
