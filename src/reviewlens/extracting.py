@@ -7,8 +7,8 @@ from typing import Any, Unpack
 from reviewlens.engines import Runner, choice_of
 from reviewlens.extraction.rows import explanation_of, opinion_row
 from reviewlens.files import PathLike
-from reviewlens.inputs import Options, read_sources, source_options
-from reviewlens.progress import Progress, counted
+from reviewlens.inputs import Options, note_left_out, read_sources, source_options
+from reviewlens.progress import Progress
 from reviewlens.records import Reading, Review
 from reviewlens.sources.formats import Source
 from reviewlens.text.languages import LANGUAGES
@@ -53,10 +53,7 @@ def extract_lazily(
         for review, reading in chunk:
             yield _line(review, reading, explain)
             unread += reading.language not in LANGUAGES
-    if skipped := sum(len(export.skipped) for export in exports):
-        progress.note(f"Skipped {counted(skipped, 'row')} with no text.")
-    if unread:
-        progress.note(f"Did not analyse {counted(unread, 'review')} in other languages.")
+    note_left_out(sum(len(export.skipped) for export in exports), unread, progress)
 
 
 def _line(review: Review, reading: Reading, explain: bool) -> Line:

@@ -19,11 +19,12 @@ from reviewlens.extraction.parquet import write_part
 from reviewlens.extraction.runner import Chunk
 from reviewlens.extraction.workers import Recipe, engine_in_worker, read_in_worker
 from reviewlens.files import replacing_folder
-from reviewlens.inputs import each_source, notes_on, read_sources
+from reviewlens.inputs import each_source, note_left_out, notes_on, read_sources
 from reviewlens.progress import Progress, counted
 from reviewlens.sources.formats import Source, files_at
 from reviewlens.sources.options import SourceOptions
 from reviewlens.sources.reviews import Export, read_exports
+from reviewlens.text.languages import LANGUAGES
 
 _PART_CHARACTERS = 5_000_000
 _PARTS_PER_CORE = 8
@@ -36,6 +37,8 @@ class _Part(NamedTuple):
     name: str
     export: Export
     notes: list[str]
+    skipped: int
+    """Both are of the whole export, and come with its first part."""
 
 
 def extract_to_folder(
@@ -52,6 +55,7 @@ def extract_to_folder(
         totals = sum(job.on_ray(runner.ray) if runner.ray else job.here(), Counter[str]())
         if not totals["reviews"]:
             raise SourceError("No row has any text. Check --text-column.")
+    note_left_out(totals["skipped"], totals["unread"], progress)
     progress.note(
         f"Wrote {counted(totals['opinions'], 'opinion')} from "
         f"{counted(totals['reviews'], 'review')} to {output}."
@@ -112,7 +116,8 @@ def _parts(file: int, table: int, export: Export, fewest: int) -> Iterator[_Part
     count = min(max(fewest, needed), len(rows))
     for number, cut in enumerate(pairwise(len(rows) * n // (count or 1) for n in range(count + 1))):
         own = replace(export, rows=rows[slice(*cut)], skipped={})
-        yield _Part(file, f"{file:06}-{table:04}-{number:05}.parquet", own, notes * (not number))
+        name, is_first = f"{file:06}-{table:04}-{number:05}.parquet", not number
+        yield _Part(file, name, own, notes * is_first, len(export.skipped) * is_first)
 
 
 def _read_part(
@@ -125,4 +130,9 @@ def _read_part(
 
 def _written(folder: Path, part: _Part, read: Chunk, models: dict[str, str]) -> Counter[str]:
     write_part(folder / part.name, part.export, read, models)
-    return Counter(reviews=len(read), opinions=sum(len(reading.opinions) for _, reading in read))
+    return Counter(
+        reviews=len(read),
+        opinions=sum(len(reading.opinions) for _, reading in read),
+        skipped=part.skipped,
+        unread=sum(reading.language not in LANGUAGES for _, reading in read),
+    )

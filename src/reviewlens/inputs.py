@@ -129,6 +129,13 @@ def notes_on(export: Export) -> list[str]:
     return [_described(export), *problems, *unreadable]
 
 
+def note_left_out(skipped: int, unread: int, progress: Progress) -> None:
+    if skipped:
+        progress.note(f"Skipped {counted(skipped, 'row')} with no text.")
+    if unread:
+        progress.note(f"Did not analyse {counted(unread, 'review')} in other languages.")
+
+
 def _described(export: Export) -> str:
     uses = [f"{role}: {column}" for role, column in export.columns.items()]
     if export.product_from_name:

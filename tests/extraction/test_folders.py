@@ -103,3 +103,15 @@ def test_reading_leaves_no_telemetry_behind(run, monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     assert "positive" in run("extract", "-", stdin="Great sound.").stdout
     assert not list(home.iterdir())
+
+
+def test_a_folder_s_rows_that_were_left_out_are_counted(caplog):
+    rows = [
+        {"id": "a", "text": "Great sound"},
+        {"id": "b", "text": ""},
+        {"id": "c", "text": "Отлично"},
+    ]
+    with caplog.at_level("INFO", "reviewlens"):
+        reviewlens.extract(rows, output="parts")
+    assert "Skipped 1 row with no text." in caplog.messages
+    assert "Did not analyse 1 review in other languages." in caplog.messages

@@ -1,11 +1,9 @@
 """Learns a study's aspects from a sample of its opinions."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from reviewlens.aspects.anchors import anchors, common_features, subjects_of
 from reviewlens.aspects.association import association_set
@@ -13,12 +11,11 @@ from reviewlens.aspects.clustering import first_clusters, with_certain
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.constraints import beliefs
 from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
-from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
-from reviewlens.aspects.matrices import Indices, sums_by, tally
+from reviewlens.aspects.matrices import Indices, tally
 from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
-from reviewlens.aspects.naming import name_of
 from reviewlens.aspects.placement import FEATURE_MARGIN, nearest_aspects, opinion_topics
+from reviewlens.aspects.promotion import promoted
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
@@ -29,15 +26,9 @@ from reviewlens.text.phrases import Phrase, phrase_of
 
 _MOST_TERMS = 1000
 _FREQUENT_TERMS = 250
-_MOST_ASPECTS = 26
-_LATER_ASPECTS = 3
-_LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
-_STANDS_ALONE = 0.2
-"""An aspect that this share of the reviews judge is never too thin."""
 _CLAUSE_SHARE = 0.5
 _IMPLIES = 0.8
 _OPINION_GROUP = 0.7
-EXAMPLES = 6
 _FIRST = IN_OTHER + 1
 
 
@@ -76,7 +67,7 @@ def learn(
     opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
     fixed = _known_places(features, known, settled, settings)
     clusters, groups = _cluster(features, opinions, mentions, fixed, settings)
-    aspects = _aspects(features, clusters, fixed, mentions, known, settings, fewest)
+    aspects = promoted(features, clusters, fixed, mentions, known, settings, fewest)
     aspects[IN_OVERALL] = replace(
         aspects[IN_OVERALL], features=sorted({*aspects[IN_OVERALL].features, *dropped})
     )
@@ -162,81 +153,3 @@ def _side(
         believed[np.ix_(frequent, frequent)],
     )
     return Side(content, weights, start, believed, frequent)
-
-
-def _aspects(
-    features: Terms,
-    clusters: Indices,
-    fixed: Indices,
-    mentions: list[Mention],
-    known: Grouping,
-    settings: AspectSettings,
-    fewest: float,
-) -> list[Aspect]:
-    """The known aspects with their new features, then the new clusters that enough reviews
-    judge."""
-    count = clusters.max(initial=-1) + 1
-    centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
-    closeness = (features.topics * centres[clusters]).sum(axis=1)
-    belongs = closeness >= settings.least_similarity + FEATURE_MARGIN
-    unfolded = clusters
-    owners = np.full(count, -1)
-    owners[clusters[fixed >= 0][::-1]] = fixed[fixed >= 0][::-1]
-    reviews = [mention.review for mention in mentions]
-
-    def judged(of_feature: Indices) -> sparse.csr_array:
-        of_mention = np.append(of_feature, -1)[features.of_mention]
-        return tally(of_mention, reviews, (count, max(reviews) + 1))
-
-    if not (settings.count or known.is_closed):
-        enough = min(settings.least_reviews, _STANDS_ALONE * len(set(reviews)))
-        is_new = owners < 0
-        clusters = folded(centres, judged(np.where(belongs, clusters, -1)), is_new, enough)[
-            clusters
-        ]
-    places = np.select([fixed >= 0, belongs], [fixed, owners[clusters]], -1)
-    keys = np.array(features.keys, dtype=object)
-    aspects = [
-        replace(aspect, features=sorted({*aspect.features, *keys[places == at]}))
-        for at, aspect in enumerate(known.aspects)
-    ]
-    new = np.where(belongs & (places < 0), clusters, -1)
-    support = judged(new).sign().sum(axis=1)
-    share = (
-        _LEAST_SHARE
-        if len(known.aspects) + _LATER_ASPECTS < _MOST_ASPECTS
-        else _LEAST_SHARE_IF_FULL
-    )
-    least = 1 if settings.count else max(2, fewest, share * len(set(reviews)))
-    room = (
-        0 if known.is_closed else (settings.count or _most_aspects(known)) + _FIRST - len(aspects)
-    )
-    language = max(
-        sorted(languages := Counter(m.language for m in mentions)), key=languages.__getitem__
-    )
-    written = Counter(key for key, _ in {(m.feature.key, m.review) for m in mentions})
-    for cluster in np.argsort(-support, kind="stable")[: max(room, 0)]:
-        members = np.flatnonzero(new == cluster)
-        if support[cluster] >= least and (
-            # Rare terms that merely lie near each other are no subject.
-            subjects_of(centres[[cluster]], _IMPLIES).item()
-            or features.reviews[members[0]] >= least / 2
-        ):
-            taken = {aspect.name.casefold() for aspect in aspects}
-            own = members[unfolded[members] == cluster]
-            name = name_of(
-                [features.phrases[at] for at in own],
-                features.reviews[own].tolist(),
-                written,
-                centres[cluster],
-                language,
-                taken,
-            )
-            topics = np.vstack([centres[cluster], features.topics[members[:EXAMPLES]]])
-            aspects.append(Aspect(name, topics, sorted(keys[members])))
-    return aspects
-
-
-def _most_aspects(known: Grouping) -> int:
-    """A study that is full may still gain a few, or a new complaint could never show."""
-    return max(_MOST_ASPECTS, len(known.aspects) - _FIRST + _LATER_ASPECTS)

@@ -1,7 +1,6 @@
 """Joins a thin aspect to a like or a broader one: a few remarks on bass to sound."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from reviewlens.aspects.anchors import common_features, subjects_of
@@ -11,36 +10,38 @@ from reviewlens.aspects.topics import Vectors
 from reviewlens.text.phrases import phrase_of
 
 _SAME_SUBJECT = 0.7
-_ALIKE = 0.55
+_ALIKE = 0.5
 
 
 def folded(
-    centres: Vectors, judged: sparse.csr_array, is_new: NDArray[np.bool_], least: float
+    centres: Vectors, judged: sparse.csr_array, new: list[int], least: float, nameless: set[int]
 ) -> Indices:
     """The cluster that each one becomes.
 
-    judged: (clusters, reviews), nonzero where a review judges the cluster. A new cluster with fewer
-    than `least` reviews joins one that has more, the thinnest first.
+    judged: (clusters, reviews), nonzero where a review judges the cluster. A `new` cluster with
+    fewer than `least` reviews joins another, the thinnest first. A `nameless` one joins a like one
+    whatever its size.
     """
     subjects = subjects_of(centres, _SAME_SUBJECT)
     reviews = [set(row.tolist()) for row in np.split(judged.indices, judged.indptr[1:-1])]
-    into = np.arange(len(centres))
-    waiting = set(np.flatnonzero(is_new).tolist())
+    into, sizes = np.arange(len(centres)), np.diff(judged.indptr)
+    waiting = {cluster for cluster in new if sizes[cluster]}
     while waiting:
-        cluster = min(waiting, key=lambda at: (len(reviews[at]), at))
+        cluster = min(waiting, key=lambda at: (sizes[at], at))
         waiting.remove(cluster)
-        if len(reviews[cluster]) >= least:
-            break
-        larger = np.flatnonzero([len(own) > len(reviews[cluster]) for own in reviews])
-        larger = larger[np.argsort(-(centres[larger] @ centres[cluster]), kind="stable")]
-        subject = subjects[cluster]
-        is_alike = centres[larger] @ centres[cluster] >= _ALIKE
+        subject, closeness = subjects[cluster], centres @ centres[cluster]
+        others = np.argsort(-closeness, kind="stable")
+        others = others[(others != cluster) & (2 * sizes[others] > sizes[cluster])]
         # Two different common aspects may be alike, as weight and lights are, but are not one.
-        takers = [larger[is_alike & (np.isin(subjects[larger], (0, subject)) | (subject == 0))]]
-        for name in common_aspects()[subject].part_of:
-            takers.append(larger[subjects[larger] == common_features()[phrase_of(name).key]])
-        for other in np.concatenate(takers)[:1]:
-            into[into == cluster] = other
-            reviews[other] |= reviews[cluster]
-            reviews[cluster] = set()
+        may_be_one = np.isin(subjects[others], (0, subject)) | (subject == 0)
+        takers = others[may_be_one & (closeness[others] >= _ALIKE)].tolist()
+        if sizes[cluster] < least:
+            for name in common_aspects()[subject].part_of:
+                takers += others[
+                    subjects[others] == common_features()[phrase_of(name).key]
+                ].tolist()
+        if takers and (sizes[cluster] < least or cluster in nameless):
+            into[into == cluster] = takers[0]
+            reviews[takers[0]] |= reviews[cluster]
+            sizes[takers[0]], sizes[cluster] = len(reviews[takers[0]]), 0
     return into

@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from reviewlens.aspects.anchors import embed_texts
-from reviewlens.aspects.discovery import EXAMPLES, empty_grouping
+from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
+from reviewlens.aspects.promotion import EXAMPLES
 from reviewlens.aspects.topics import Vectors, unit
 
 

@@ -13,6 +13,7 @@ from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.mentions import Mention
 from reviewlens.records import OVERALL
 from reviewlens.text.languages import LANGUAGES, language_of_name
+from reviewlens.text.phrases import Phrase as Term
 from reviewlens.text.phrases import phrase_of
 from reviewlens.training import corpus
 
@@ -99,12 +100,18 @@ def _listed(chooser: random.Random) -> Iterator[Phrase]:
         yield from (Phrase(text, COMMON, name) for text in texts)
 
 
+def _spelling(term: Term) -> str:
+    """Not its key, which "received" shares with "receiver"."""
+    stop_words = LANGUAGES[term.language].stop_words
+    return " ".join(word.removesuffix("s") for word in term.words if word not in stop_words)
+
+
 def _in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Iterator[Phrase]:
     """A listed term gives its subject to the words around it. Left out, it shows what they say
     without it, as an implicit opinion does."""
     of_feature, of_opinion = (
         {
-            phrase_of(term).key: name
+            _spelling(phrase_of(term)): name
             for name, subject in reversed(subjects().items())
             for term in getattr(subject, kind)
         }
@@ -112,8 +119,8 @@ def _in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Ite
     )
     clauses: dict[tuple[int, str], list[tuple[str | None, Mention]]] = defaultdict(list)
     for mention in mentions:
-        named = of_feature.get(mention.feature.key) if mention.feature.key else OVERALL
-        name = of_opinion.get(mention.opinion.key) if named == OVERALL else named
+        named = of_feature.get(_spelling(mention.feature)) if mention.feature.key else OVERALL
+        name = of_opinion.get(_spelling(mention.opinion)) if named == OVERALL else named
         clauses[mention.sentence, mention.clause].append((name, mention))
     texts: dict[str, set[str]] = defaultdict(set)
     for (_, clause), own in clauses.items():
@@ -125,7 +132,9 @@ def _in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Ite
             is_alone = {other for other, _ in own} <= {name, OVERALL}
             if is_alone and len(clause) <= _LONGEST_CLAUSE:
                 texts[name].add(clause.strip().lower())
-                says_more = len(mention.opinion.words) > 1 and mention.opinion.key not in of_opinion
+                says_more = (
+                    len(mention.opinion.words) > 1 and _spelling(mention.opinion) not in of_opinion
+                )
                 if mention.is_named and says_more and name != OVERALL:
                     unnamed = clause.replace(mention.quote, "it" * bool(joiner))
                     texts[name].add(unnamed.strip().lower())

@@ -16,7 +16,7 @@ from reviewlens.training.quantize import rounded_rows
 from reviewlens.training.topic_phrases import subjects
 
 _CHINESE_WORDS = 16_000
-_REAL_PHRASES = 220_000
+_REAL_PHRASES = 130_000
 _LEAST_PAIR_COUNT = 10
 _LONGEST_CLAUSE = 90
 _MISTAKEN = 0.5

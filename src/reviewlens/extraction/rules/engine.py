@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reviewlens.extraction.known_features import KnownFeatures
 from reviewlens.extraction.pros_and_cons import BARE_CONFIDENCE
-from reviewlens.extraction.rules.grammar import grammar_of
+from reviewlens.extraction.rules.grammar import SIGNS, grammar_of
 from reviewlens.extraction.rules.lexicon import IGNORED, ORIENTATIONS, Entry, Orientation
 from reviewlens.extraction.rules.model import load_model
 from reviewlens.extraction.rules.parsing import Parser, Vocabulary
@@ -73,6 +73,7 @@ class RulesEngine:
             return signs[0] if len(signs) > 1 and len(set(signs)) == 1 else 0
 
         phrases: dict[tuple[str, ...], Orientation | str] = {**orientations, **grammar.classes}
+        phrases |= {words: own for words, own in orientations.items() if phrases[words] in SIGNS}
         return Vocabulary(
             language,
             grammar,

@@ -8,7 +8,20 @@ from importlib import resources
 from reviewlens.extraction.rules.phrases import PhraseTable, words_of
 from reviewlens.text.languages import LANGUAGES
 
-_CLASSES = "trouble degree pronoun and too negation wish unreal but not_negation".split()
+SIGNS = {"satisfaction": 1, "trouble": -1}
+"""Classes that are only weak evidence, and give way to a lexicon's entry."""
+_CLASSES = (
+    *SIGNS,
+    "degree",
+    "pronoun",
+    "and",
+    "too",
+    "negation",
+    "wish",
+    "unreal",
+    "but",
+    "not_negation",
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from reviewlens.extraction.rules.grammar import Grammar
+from reviewlens.extraction.rules.grammar import SIGNS, Grammar
 from reviewlens.extraction.rules.lexicon import Orientation
 from reviewlens.extraction.rules.phrases import PhraseTable
 from reviewlens.extraction.rules.scope import Modified, Modifier, Scope
@@ -113,11 +113,8 @@ class Parser:
             self._subject = place
         elif kind == "unreal":
             self._is_unreal = True
-        elif kind == "trouble" and self._scope.negation_before(place):  # "never had to"
-            self._drop_negation_hint()
-            self._scope.modifiers.clear()
-        elif kind == "trouble":
-            self._hint(end, Modified(place, _COMPLAINT, False, ["a sign of trouble"]), FAINT)
+        elif kind in SIGNS:
+            self._sign_of(place, end, kind)
         elif kind != "not_negation":
             self._scope.modifiers.append(Modifier(place, end, kind))
 
@@ -155,6 +152,17 @@ class Parser:
             sentence.hints.append(self._words_at(place, end, modified, weight * FAINT))
         else:
             sentence.opinions.append(self._words_at(place, end, modified, weight))
+
+    def _sign_of(self, place: int, end: int, kind: str) -> None:
+        """Negated, trouble is none ("never had to"), and satisfaction is trouble."""
+        if not self._scope.negation_before(place):
+            modified = Modified(place, Orientation(SIGNS[kind]), False, [f"a sign of {kind}"])
+            self._hint(end, modified, FAINT)
+        elif SIGNS[kind] > 0:
+            self._note_negated(end - 1)
+        else:
+            self._drop_negation_hint()
+            self._scope.modifiers.clear()
 
     def _note_negated(self, place: int) -> None:
         """What is absent or does not happen is mostly missed: "no remote", "never replied"."""

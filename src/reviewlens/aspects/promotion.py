@@ -1,0 +1,111 @@
+"""Decides which clusters of features become aspects."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from reviewlens.aspects.anchors import common_features, subjects_of
+from reviewlens.aspects.folding import folded
+from reviewlens.aspects.grouping import IN_OTHER, Aspect, Grouping
+from reviewlens.aspects.matrices import Indices, sums_by, tally
+from reviewlens.aspects.mentions import Mention
+from reviewlens.aspects.naming import name_of
+from reviewlens.aspects.placement import FEATURE_MARGIN
+from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.terms import Terms
+from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.text.languages import LANGUAGES
+from reviewlens.text.phrases import Phrase
+
+EXAMPLES = 6
+_MOST_ASPECTS = 26
+_LATER_ASPECTS = 3
+_LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
+_STANDS_ALONE = 0.2
+"""An aspect that this share of the reviews judge is never too thin."""
+_COMMON_SUBJECT = 0.8
+_FIRST = IN_OTHER + 1
+
+
+def promoted(
+    features: Terms,
+    clusters: Indices,
+    fixed: Indices,
+    mentions: list[Mention],
+    known: Grouping,
+    settings: AspectSettings,
+    fewest: float,
+) -> list[Aspect]:
+    """The known aspects with their new features, then the new clusters that enough reviews
+    judge. `fixed` has the known aspect of each feature, or -1."""
+    count, reviews = clusters.max(initial=-1) + 1, len({m.review for m in mentions})
+    centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
+    closeness = (features.topics * centres[clusters]).sum(axis=1)
+    own = np.where(closeness >= settings.least_similarity + FEATURE_MARGIN, clusters, -1)
+    owners = np.full(count, -1)
+    owners[clusters[fixed >= 0][::-1]] = fixed[fixed >= 0][::-1]
+    into = np.arange(count)
+    if not (settings.count or known.is_closed):
+        leaders = dict(zip(own[::-1].tolist(), features.phrases[::-1], strict=True))
+        into = folded(
+            centres,
+            _judged(features, own, count, mentions),
+            np.flatnonzero(owners < 0).tolist(),
+            min(settings.least_reviews, _STANDS_ALONE * reviews),
+            {cluster for cluster, leader in leaders.items() if _is_poor_name(leader)},
+        )
+    joined = np.append(into, -1)[own]
+    places = np.where(fixed >= 0, fixed, np.append(owners, -1)[joined])
+    keys = np.array(features.keys, dtype=object)
+    aspects = [
+        replace(aspect, features=sorted({*aspect.features, *keys[places == at]}))
+        for at, aspect in enumerate(known.aspects)
+    ]
+    new = np.where(places < 0, joined, -1)
+    support = _judged(features, new, count, mentions).sign().sum(axis=1)
+    least = 1 if settings.count else max(2, fewest, _least_share(known) * reviews)
+    written = Counter(key for key, _ in {(m.feature.key, m.review) for m in mentions})
+    language = max(sorted(uses := Counter(m.language for m in mentions)), key=uses.__getitem__)
+    for cluster in np.argsort(-support, kind="stable")[: _room(known, settings)]:
+        members, centre = np.flatnonzero(new == cluster), centres[cluster]
+        if support[cluster] >= least and _is_subject(centre, features.reviews[members[0]], least):
+            named = members[own[members] == cluster]
+            phrases, counts = [features.phrases[at] for at in named], features.reviews[named]
+            taken = {aspect.name.casefold() for aspect in aspects}
+            name = name_of(phrases, counts.tolist(), written, centre, language, taken)
+            topics = np.vstack([centre, features.topics[members[:EXAMPLES]]])
+            aspects.append(Aspect(name, topics, sorted(keys[members])))
+    return aspects
+
+
+def _judged(
+    features: Terms, clusters: Indices, count: int, mentions: list[Mention]
+) -> sparse.csr_array:
+    """(clusters, reviews)."""
+    reviews = [mention.review for mention in mentions]
+    return tally(np.append(clusters, -1)[features.of_mention], reviews, (count, max(reviews) + 1))
+
+
+def _is_poor_name(term: Phrase) -> bool:
+    """A verb such as "received", unless it is as well known as "fit"."""
+    is_verb = LANGUAGES[term.language].parts_of_speech(term.words) == ["verb"]
+    return is_verb and term.key not in common_features()
+
+
+def _is_subject(centre: Vectors, leader_reviews: int, least: float) -> bool:
+    """Rare terms that merely lie near each other are none."""
+    return leader_reviews >= least / 2 or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
+
+
+def _least_share(known: Grouping) -> float:
+    is_full = len(known.aspects) + _LATER_ASPECTS >= _MOST_ASPECTS
+    return _LEAST_SHARE_IF_FULL if is_full else _LEAST_SHARE
+
+
+def _room(known: Grouping, settings: AspectSettings) -> int:
+    """A study that is full may still gain a few, or a new complaint could never show."""
+    found = len(known.aspects) - _FIRST
+    most = settings.count or max(_MOST_ASPECTS, found + _LATER_ASPECTS)
+    return 0 if known.is_closed else max(most - found, 0)
