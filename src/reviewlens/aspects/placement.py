@@ -21,7 +21,9 @@ from reviewlens.aspects.topics import Vectors, capped, topic_words
 from reviewlens.text.phrases import phrase_of
 
 _NONE = -1
-_GENERAL, _PLAIN = 0.7, 0.6
+_GENERAL = 0.7
+_PLAIN = 0.6
+"""How much of their context the plainest opinion words ignore."""
 _LONG_CLAUSE = 100
 _RIVAL_MARGIN = 0.3
 """What is so much closer to a common aspect, even one that the study lacks, is on no other."""
