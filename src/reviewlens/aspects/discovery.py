@@ -83,7 +83,16 @@ def _subjects(
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
     by_words = subjects_of(topic_words().embed(m.opinion.words for m in mentions), _IMPLIES)
-    in_context = subjects_of(opinion_topics(mentions, settings, dropped), _IMPLIES)
+    # Only the sentences in which something may be implied are worth reading.
+    wanted = {
+        mention.sentence
+        for mention, common in zip(mentions, by_words, strict=True)
+        if common and (not mention.feature.key or mention.feature.key in dropped)
+    }
+    read = [at for at, mention in enumerate(mentions) if mention.sentence in wanted]
+    topics = opinion_topics([mentions[at] for at in read], settings, dropped)
+    in_context = np.zeros_like(by_words)
+    in_context[read] = subjects_of(topics, _IMPLIES)
     implied = np.where(by_words == in_context, by_words, 0).tolist()
     subjects = []
     for mention, common in zip(mentions, implied, strict=True):

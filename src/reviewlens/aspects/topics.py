@@ -57,7 +57,9 @@ class TopicWords:
     def embed(self, phrases: Iterable[Sequence[str]]) -> Vectors:
         """A vector for each list of words. Its length, up to 1, is how plainly they show their
         subject: "too high" is short, and unknown words are zeros."""
-        return unit(self.counts(phrases) @ self.vectors)[:, :TOPIC_SIZE]
+        distinct: dict[tuple[str, ...], int] = {}
+        rows = [distinct.setdefault(tuple(words), len(distinct)) for words in phrases]
+        return unit(self.counts(distinct) @ self.vectors)[rows, :TOPIC_SIZE]
 
 
 @cache
