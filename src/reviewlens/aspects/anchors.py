@@ -10,6 +10,8 @@ from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.text.phrases import phrase_of
 
+_SAME_SUBJECT = 0.7
+
 
 def embed_texts(texts: list[str]) -> Vectors:
     return topic_words().embed(phrase_of(text).words for text in texts)
@@ -39,7 +41,7 @@ def common_features() -> dict[str, int]:
     }
 
 
-def subjects_of(topics: Vectors, least: float) -> Indices:
+def subjects_of(topics: Vectors, least: float = _SAME_SUBJECT) -> Indices:
     """The common aspect that each topic is at least so close to, or else `overall`."""
     closeness = topics @ anchors().T
     return np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), 0)

@@ -9,7 +9,6 @@ from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors
 from reviewlens.text.phrases import phrase_of
 
-_SAME_SUBJECT = 0.7
 _ALIKE = 0.5
 
 
@@ -22,7 +21,7 @@ def folded(
     fewer than `least` reviews joins another, the thinnest first. A `nameless` one joins a like one
     whatever its size.
     """
-    subjects = subjects_of(centres, _SAME_SUBJECT)
+    subjects = subjects_of(centres)
     reviews = [set(row.tolist()) for row in np.split(judged.indices, judged.indptr[1:-1])]
     into, sizes = np.arange(len(centres)), np.diff(judged.indptr)
     waiting = {cluster for cluster in new if sizes[cluster]}

@@ -8,7 +8,6 @@ from reviewlens.aspects.topics import Vectors
 from reviewlens.text.phrases import Phrase, phrase_of
 
 _USUAL_NAME_SHARE = 0.25
-_SAME_SUBJECT = 0.7
 
 
 def name_of(
@@ -34,7 +33,7 @@ def name_of(
     if common := common_features().get(phrases[leader].key):
         uses = {phrase.key: count for phrase, count in zip(phrases, reviews, strict=True)}
     usual = []
-    if common := common or int(subjects_of(centre[None], _SAME_SUBJECT)[0]):
+    if common := common or int(subjects_of(centre[None])[0]):
         name = common_aspects()[common].names[language]
         is_used = any(phrase.key == phrase_of(name).key for phrase in phrases) and (
             uses.get(phrase_of(name).key, 0) >= _USUAL_NAME_SHARE * reviews[leader]

@@ -82,6 +82,11 @@ def chinese_threads(data: Path) -> list[str]:
 PLAIN_TEXTS = {"en": pros_and_cons, "zh": chinese_threads}
 
 
+def unlabelled_sources(data: Path, language: str) -> list[list[str]]:
+    """The texts of each export, and then the plain texts."""
+    return [*(export_texts(data, name) for name in EXPORTS[language]), PLAIN_TEXTS[language](data)]
+
+
 def _distinct(data: Path, texts: Iterable[str]) -> list[str]:
     held_out = _held_out(data)
     return [text for text in dict.fromkeys(map(str.strip, texts)) if text and text not in held_out]

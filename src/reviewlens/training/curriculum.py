@@ -64,8 +64,7 @@ def other_set_examples(data: Path, language: str, seed: int) -> list[Example]:
 
 def unlabelled_texts(data: Path, language: str, seed: int) -> list[str]:
     """As the engine would see them. Shouting is lowered, as a teacher may mind letter case."""
-    sources = [corpus.export_texts(data, name) for name in corpus.EXPORTS[language]]
-    sources.append(corpus.PLAIN_TEXTS[language](data))
+    sources = corpus.unlabelled_sources(data, language)
     for name in corpus.LABELLED[language]:
         own = [item.text for item in corpus.training_split(data, language, name)]
         step = _SENTENCE_SETS.get(name, 1)

@@ -13,8 +13,7 @@ _LONGEST = 2000
 
 def read_corpus(data: Path, language: str, characters: int) -> Iterator[tuple[Review, Reading]]:
     """Up to so many characters of each source, so that no kind of product outweighs the rest."""
-    sources = [corpus.export_texts(data, name) for name in corpus.EXPORTS[language]]
-    sources.append(corpus.PLAIN_TEXTS[language](data))
+    sources = corpus.unlabelled_sources(data, language)
     for name in corpus.LABELLED[language]:
         sources.append([item.text for item in corpus.training_split(data, language, name)])
     for texts in sources:

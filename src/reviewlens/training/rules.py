@@ -44,8 +44,7 @@ def rebuild_rules(data: Path, output: Path, code: str, own: Sequence[Labelled]) 
 
 
 def _model_labelled(data: Path, code: str) -> Iterator[Labelled]:
-    texts = [text for name in corpus.EXPORTS[code] for text in corpus.export_texts(data, name)]
-    texts += corpus.PLAIN_TEXTS[code](data)
+    texts = [text for source in corpus.unlabelled_sources(data, code) for text in source]
     for review, reading in read_texts(
         NeuralEngine(), corpus.sample_of(texts, _READ_CHARACTERS[code], 600, seed=0)
     ):

@@ -35,7 +35,7 @@ _PRODUCTS = {
 _FREE_FEATURES = 7000
 _CLAUSES_PER_ROOT = 16
 """A subject with n real clauses teaches with this many times the square root of n."""
-_LONGEST_CLAUSE = 90
+LONGEST_CLAUSE = 90
 
 
 class Phrase(NamedTuple):
@@ -130,7 +130,7 @@ def _in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Ite
             joiner = LANGUAGES[mention.language].joiner
             texts[name].add(joiner.join([*mention.feature.words, *mention.opinion.words]))
             is_alone = {other for other, _ in own} <= {name, OVERALL}
-            if is_alone and len(clause) <= _LONGEST_CLAUSE:
+            if is_alone and len(clause) <= LONGEST_CLAUSE:
                 texts[name].add(clause.strip().lower())
                 says_more = (
                     len(mention.opinion.words) > 1 and _spelling(mention.opinion) not in of_opinion

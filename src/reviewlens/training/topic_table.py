@@ -13,12 +13,11 @@ from reviewlens.aspects.topics import TopicWords, Vectors, entries_of, unit
 from reviewlens.text.english import review_words
 from reviewlens.text.languages import LANGUAGES, language_of_name
 from reviewlens.training.quantize import rounded_rows
-from reviewlens.training.topic_phrases import subjects
+from reviewlens.training.topic_phrases import LONGEST_CLAUSE, subjects
 
 _CHINESE_WORDS = 16_000
 _REAL_PHRASES = 130_000
 _LEAST_PAIR_COUNT = 10
-_LONGEST_CLAUSE = 90
 _MISTAKEN = 0.5
 _STEPS = 150
 
@@ -29,7 +28,7 @@ def write_topic_table(
     """Fitted on single words, the listed terms, and the words and clauses of `mentions`."""
     listed = {term for subject in subjects().values() for terms in subject for term in terms}
     said = {phrase.text for m in mentions for phrase in (m.feature, m.opinion) if phrase.words}
-    clauses = {m.clause.strip().lower() for m in mentions if len(m.clause) <= _LONGEST_CLAUSE}
+    clauses = {m.clause.strip().lower() for m in mentions if len(m.clause) <= LONGEST_CLAUSE}
     real = random.Random(0).sample(sorted(said | clauses), min(len(said | clauses), _REAL_PHRASES))
     words = [*review_words(), *_chinese_words(mentions)]
     texts = sorted({*listed, *real, *words} - {""})
