@@ -43,6 +43,11 @@ def read(text, **options):
         ("It is too heavy.", "-"),
         ("I wish the strap were better.", "strap-"),
         ("Is the strap good?", ""),
+        ("Is the strap good, or the buckle sturdy?", ""),
+        ("The strap is awful, what were they thinking?", "strap-"),
+        ("屏幕很漂亮，电池耐用吗？", "屏幕+"),
+        ("I don't know why the strap is so awful.", "strap-"),
+        ("I wouldn't hesitate to recommend the strap.", "strap+"),
         ("I bought a case and it is great.", "+"),
         ("屏幕很漂亮，但是电池太差了", "屏幕+ 电池-"),
         ("质量不好", "质量-"),
@@ -88,6 +93,7 @@ def test_a_known_feature_takes_the_opposite_across_but():
         ("The screen is superb. Look at the remote.", "screen+ remote+"),
         ("The screen is superb. The remote is awful.", "screen+ remote-"),
         ("It has a remote.", ""),
+        ("I tested the remote but it is awful.", "remote- -"),
     ],
 )
 def test_a_known_feature_is_judged_on_weaker_evidence(text, expected):

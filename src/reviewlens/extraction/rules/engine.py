@@ -20,7 +20,7 @@ from reviewlens.text.language import Language
 from reviewlens.text.languages import LANGUAGES, language_of_name
 from reviewlens.text.wordnet import neighbours_of
 
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 _LONGEST_SEGMENT_TEXT = 100
 
 

@@ -38,15 +38,17 @@ class Grammar:
     lacking: frozenset[str]
     being: frozenset[str]
     """The first kind negates a noun, as far as the second: "no drip lid is handy"."""
-    subjects: frozenset[str]
+    opening: frozenset[str]
     thinking: frozenset[str]
-    """A subject ends a negation, except after the second kind: "I don't think it's good"."""
+    """A new clause ends a negation, except after the second kind: "I don't think it's good"."""
     ambiguous: frozenset[str]
     """Often no opinion, whatever a lexicon says: "top", "right"."""
     prepositions: frozenset[str]
     objects: frozenset[str]
     """The first kind is a verb before the second: "like it"."""
     question: frozenset[str]
+    asking: frozenset[str]
+    """What ends a question, and what opens one."""
     reach: int
     """How many words a negation or an opinion reaches over."""
 

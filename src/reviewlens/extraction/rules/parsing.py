@@ -95,9 +95,8 @@ class Parser:
     def _function_word(self, place: int, end: int, kind: str) -> None:
         if kind == "sentence_end":
             question = self._vocabulary.grammar.question
-            self._sentences[-1].is_question = not question.isdisjoint(
-                self._words[max(place - 1, 0) : end]
-            )
+            if not question.isdisjoint(self._words[max(place - 1, 0) : end]):
+                self._forget_question()
             self._start_sentence(end)
         elif kind == "clause_end":
             self._start_clause()
@@ -117,6 +116,13 @@ class Parser:
             self._sign_of(place, end, kind)
         elif kind != "not_negation":
             self._scope.modifiers.append(Modifier(place, end, kind))
+
+    def _forget_question(self) -> None:
+        """A question judges nothing. It is the last clause, unless the sentence opens as one."""
+        is_whole = self._words[self._sentence_start] in self._vocabulary.grammar.asking
+        sentence = self._sentences[-1]
+        for found in (sentence.opinions, sentence.hints):
+            found[:] = [words for words in found if words.clause < self._clause and not is_whole]
 
     def _is_name(self, place: int, end: int, tag: str) -> bool:
         """As in "hard drive" and "support", unlike the feature "expensive"."""

@@ -32,13 +32,13 @@ class Scope:
         self._negated_to = -1
 
     def pass_word(self, place: int) -> None:
-        """A new subject ends a negation, and so does the verb of "no drip lid is handy"."""
+        """A new clause ends a negation, and so does the verb of "no drip lid is handy"."""
         grammar, word = self._grammar, self._words[place]
-        is_new_subject = word in grammar.subjects and self._words[place - 1] not in grammar.thinking
+        is_new_clause = word in grammar.opening and self._words[place - 1] not in grammar.thinking
         ends_noun = word in grammar.being and any(
             self._words[modifier.start] in grammar.lacking for modifier in self.modifiers
         )
-        if is_new_subject or ends_noun:
+        if is_new_clause or ends_noun:
             self.modifiers.clear()
 
     def is_complaint(self, place: int, tag: str) -> bool:

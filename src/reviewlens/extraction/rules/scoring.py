@@ -14,9 +14,11 @@ from reviewlens.records import POLARITY_OF_SIGN, Notes, Opinion
 
 Tie = Literal["earlier", "later"]
 
-_NEARBY_SENTENCES = 6
+_NEARBY_SENTENCES = 12
 _OTHER_CLAUSE = 3
 """How many words further away another clause counts as."""
+_AFTER_BUT = 0.4
+"""What follows a BUT often goes on about a given feature before it, and counts this much."""
 _NEIGHBOURS, _LEAN = 0.04, 0.1
 """The most that the sentences around a given feature add to its score, and their lean to praise."""
 _SURE, _UNSURE, _BORROWED = 0.7, 0.4, 0.3
@@ -35,8 +37,6 @@ def opinions_of(
     sentences: Sequence[Sentence], reach: int, tie: Tie, mappings: Mapping[str, str]
 ) -> Iterator[Opinion]:
     for number, sentence in enumerate(sentences):
-        if sentence.is_question:
-            continue
         attached: dict[int, list[OpinionWords]] = {}
         for words in sentence.opinions:
             owner = _nearest(sentence.features, words, reach, tie)
@@ -110,6 +110,10 @@ def _is_itself(feature: Feature, words: OpinionWords) -> bool:
     return covers and words.weight > DOUBTFUL
 
 
+def _decides_alone(feature: Feature, words: OpinionWords) -> bool:
+    return words.depends_on_context or not words.sign or _is_itself(feature, words)
+
+
 def _plainest(feature: Feature, own: Sequence[OpinionWords]) -> OpinionWords:
     return min(
         own,
@@ -122,16 +126,17 @@ def _plainest(feature: Feature, own: Sequence[OpinionWords]) -> OpinionWords:
     )
 
 
-def _in_segment(feature: Feature, sentence: Sentence, back: int = 0) -> list[OpinionWords]:
-    evidence = (
-        sentence.opinions + sentence.hints if feature.is_known and not back else sentence.opinions
-    )
-    return [words for words in evidence if words.segment == feature.segment - back]
+def _evidence(feature: Feature, sentence: Sentence) -> list[OpinionWords]:
+    return sentence.opinions + sentence.hints if feature.is_known else sentence.opinions
+
+
+def _in_segment(feature: Feature, sentence: Sentence) -> list[OpinionWords]:
+    return [words for words in _evidence(feature, sentence) if words.segment == feature.segment]
 
 
 def _scored(feature: Feature, own: Sequence[OpinionWords], sentence: Sentence) -> Opinion:
     nearest = _plainest(feature, own)
-    if nearest.depends_on_context or _is_itself(feature, nearest) or not nearest.sign:
+    if _decides_alone(feature, nearest):
         why = "; the feature is its own opinion word" * _is_itself(feature, nearest)
         context_word = nearest.word if nearest.depends_on_context else None
         notes = Notes(_described(nearest) + why, context_word, nearest.is_negated)
@@ -163,37 +168,57 @@ def _sum(feature: Feature, opinions: Sequence[OpinionWords]) -> tuple[float, str
 def _of_known(
     feature: Feature, own: Sequence[OpinionWords], sentences: Sequence[Sentence], number: int
 ) -> Opinion | None:
-    """A given feature is judged by its segment, or else by the opposite of that before a BUT. The
-    sentences around it decide where those say little."""
+    """A given feature is judged by its segment. Other segments, and the sentences around it, decide
+    where that says little."""
     sentence = sentences[number]
-    inside, turn, rule = _in_segment(feature, sentence), 1, ""
+    inside = _in_segment(feature, sentence)
+    score, explanation = _sum(feature, inside)
     around = _around(sentences, number)
     plainest = _plainest(feature, own) if own else None
-    if plainest and (
-        plainest.depends_on_context or not plainest.sign or _is_itself(feature, plainest)
-    ):
-        scored = _scored(feature, own, sentence)
-        if plainest.sign or not plainest.depends_on_context:
-            return scored
+    if plainest and plainest.depends_on_context and not plainest.sign:
         # A context word that leans neither way takes after the rest, until the study settles it.
-        lean = _sign(_sum(feature, inside)[0] + around)
-        return replace(scored, polarity=POLARITY_OF_SIGN[lean])
-    if not _sum(feature, inside)[0]:
-        if leaning := [words for words in inside if words.sign and words.depends_on_context]:
-            return _scored(feature, leaning, sentence)
-        inside, turn, rule = _in_segment(feature, sentence, 1), -1, "the opposite, across BUT, of "
-    score, explanation = _sum(feature, inside)
-    sign = _sign(turn * score + around)
+        lean = POLARITY_OF_SIGN[_sign(score + around)]
+        return replace(_scored(feature, own, sentence), polarity=lean)
+    if plainest and _decides_alone(feature, plainest):
+        return _scored(feature, own, sentence)
+    leaning = [words for words in inside if words.sign and words.depends_on_context]
+    if leaning and not score:
+        return _scored(feature, leaning, sentence)
+    across, across_why = _sum(feature, _across_but(feature, sentence, is_judged=bool(score)))
+    sign = _sign(score + across + around)
     if not sign:
         return _scored(feature, own, sentence) if own else None
-    if sign != turn * _sign(score):
-        why = f"{rule}{explanation}; " * bool(score) + f"the sentences around it = {around:+.2f}"
-        return Opinion(feature.span, None, POLARITY_OF_SIGN[sign], _BORROWED, notes=Notes(why))
-    agreeing = [words for words in inside if words.sign == sign and turn > 0]
-    words = min(agreeing, key=lambda w: (w not in own, feature.distance(w)), default=None)
-    confidence = _SURE if words in own else _UNSURE
-    polarity, notes = POLARITY_OF_SIGN[sign], Notes(rule + explanation)
-    return Opinion(feature.span, words.span if words else None, polarity, confidence, notes=notes)
+    reasons = [explanation] * bool(score)
+    if sign == _sign(score):
+        agreeing = (words for words in inside if words.sign == sign)
+        words = min(agreeing, key=lambda w: (w not in own, feature.distance(w)))
+        span, confidence = words.span, _SURE if words in own else _UNSURE
+    else:
+        reasons += [across_why] * bool(across)
+        span, confidence = None, _UNSURE
+        if sign != _sign(score + across):
+            reasons.append(f"the sentences around it = {around:+.2f}")
+            confidence = _BORROWED
+    notes = Notes("; ".join(reasons))
+    return Opinion(feature.span, span, POLARITY_OF_SIGN[sign], confidence, notes=notes)
+
+
+def _across_but(feature: Feature, sentence: Sentence, is_judged: bool) -> list[OpinionWords]:
+    """A little of what follows a BUT. With nothing of its own, the opposite of what precedes."""
+    later = [
+        replace(words, weight=_AFTER_BUT * words.weight, rules=_with("after BUT", words))
+        for words in _evidence(feature, sentence)
+        if words.segment > feature.segment
+    ]
+    return later + [
+        replace(words, sign=-words.sign, rules=_with("the opposite, across BUT", words))
+        for words in sentence.opinions
+        if words.segment == feature.segment - 1 and not is_judged
+    ]
+
+
+def _with(rule: str, words: OpinionWords) -> str:
+    return f"{words.rules}, {rule}" if words.rules else rule
 
 
 def _around(sentences: Sequence[Sentence], number: int) -> float:

@@ -50,4 +50,3 @@ class Sentence:
     hints: list[OpinionWords] = field(default_factory=list)
     """No opinions by themselves, but evidence on a given feature: "no remote", "had to"."""
     opens_with_but: bool = False
-    is_question: bool = False
