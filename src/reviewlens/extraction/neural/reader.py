@@ -26,6 +26,8 @@ from reviewlens.text.sentences import sentence_around, sentence_ends
 _LEAST_KNOWN_LINK = 0.2
 _LEAST_JUDGED_MASS = 0.1
 _SURE_POLARITY = 0.95
+_LONE_MARGIN = 0.05
+"""Reviews nearly always judge, so a text with no opinion keeps its best if it falls so short."""
 _UNSURE = Notes(is_unsure=True)
 
 
@@ -58,14 +60,19 @@ class TextReader:
     def read(self, texts: Sequence[str], known: KnownFeatures | None = None) -> list[list[Opinion]]:
         given = [known.find(text) for text in texts] if known else None
         found: list[list[Opinion]] = [[] for _ in texts]
+        doubted: list[list[Opinion]] = [[] for _ in texts]
         for window, candidates in self.candidates(texts, given):
             at = window.text_index
             opinions = [self.opinion_of(choice, candidates) for choice in choose(candidates)]
+            doubted[at] += (o for o in opinions if o.confidence >= self.cut_off - _LONE_MARGIN)
             opinions = [opinion for opinion in opinions if opinion.confidence >= self.cut_off]
             if given and given[at]:
                 opinions = _with_known(opinions, texts[at], given[at], window, candidates)
             found[at] += opinions
-        return found
+        return [
+            sure or sorted(rest, key=lambda opinion: (-opinion.confidence, opinion.extent))[:1]
+            for sure, rest in zip(found, doubted, strict=True)
+        ]
 
     def opinion_of(self, choice: Choice, candidates: Candidates) -> Opinion:
         features, words = candidates.features, candidates.opinions
