@@ -27,6 +27,15 @@ def anchors() -> Vectors:
 
 
 @cache
+def anchor_meanings() -> Vectors:
+    sums = [
+        topic_words().mean(phrase_of(text).words for text in aspect.features).sum(axis=0)
+        for aspect in common_aspects()
+    ]
+    return unit(np.array(sums))
+
+
+@cache
 def common_features() -> dict[str, int]:
     """The common aspect that each well-known feature key names. A key of two, such as that of
     "reception", names neither, unless it is the name of one."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from reviewlens.aspects.anchors import anchors, common_features, subjects_of
 from reviewlens.aspects.association import association_set
+from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness
 from reviewlens.aspects.clustering import first_clusters, with_certain
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.constraints import beliefs
@@ -14,13 +15,12 @@ from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, tally
 from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
-from reviewlens.aspects.placement import FEATURE_MARGIN, nearest_aspects, opinion_topics
 from reviewlens.aspects.promotion import promoted
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms, terms_of
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.topics import Vectors, capped, topic_words, unit
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.text.phrases import Phrase, phrase_of
 
@@ -62,7 +62,7 @@ def learn(
         for k, flag in zip(named.keys, flags, strict=True)
         if settled.get(k, not flag) == IN_OVERALL
     }
-    subjects = _subjects(mentions, dropped, settings)
+    subjects = _subjects(mentions, dropped, in_context)
     features = terms_of(mentions, subjects, in_context, _MOST_TERMS)
     opinions = terms_of(mentions, [m.opinion for m in mentions], 0 * in_context, _MOST_TERMS)
     fixed = _known_places(features, known, settled, settings)
@@ -74,26 +74,21 @@ def learn(
     places = {key: at for at, aspect in enumerate(aspects) for key in aspect.features}
     own = np.array([places.get(mention.feature.key, -1) for mention in mentions])
     ties = association_set(opinions, groups, own, len(aspects), settings.association_links)
+    if known.is_closed:
+        # A list's aspects are broad, so only its own features settle one: "colour" may be on
+        # either the picture or the looks.
+        aspects[_FIRST:] = known.aspects[_FIRST:]
     return Grouping(aspects, ties, known.is_closed)
 
 
 def _subjects(
-    mentions: list[Mention], dropped: set[str], settings: AspectSettings
+    mentions: list[Mention], dropped: set[str], in_context: Vectors
 ) -> list[Phrase | None]:
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
-    by_words = subjects_of(topic_words().embed(m.opinion.words for m in mentions), _IMPLIES)
-    # Only the sentences in which something may be implied are worth reading.
-    wanted = {
-        mention.sentence
-        for mention, common in zip(mentions, by_words, strict=True)
-        if common and (not mention.feature.key or mention.feature.key in dropped)
-    }
-    read = [at for at, mention in enumerate(mentions) if mention.sentence in wanted]
-    topics = opinion_topics([mentions[at] for at in read], settings, dropped)
-    in_context = np.zeros_like(by_words)
-    in_context[read] = subjects_of(topics, _IMPLIES)
-    implied = np.where(by_words == in_context, by_words, 0).tolist()
+    words = topic_words().embed(mention.opinion.words for mention in mentions)
+    alone, together = (subjects_of(own, _IMPLIES) for own in (words, capped(words + in_context)))
+    implied = np.where(alone == together, alone, 0).tolist()
     subjects = []
     for mention, common in zip(mentions, implied, strict=True):
         name = common_aspects()[common].names[mention.language] if common else ""
@@ -118,7 +113,7 @@ def _known_places(
 ) -> Indices:
     """The known aspect that each feature is in or close to, or -1."""
     least = settings.least_similarity + FEATURE_MARGIN if known.is_closed else settings.same_aspect
-    nearest = nearest_aspects(features.keys, features.topics, known, least)
+    nearest = Closeness(known).aspects_of(features.keys, features.topics, least)
     places = [settled.get(key, at) for key, at in zip(features.keys, nearest.tolist(), strict=True)]
     return np.array([place if place >= _FIRST else -1 for place in places], dtype=np.int64)
 

@@ -15,6 +15,8 @@ class Aspect:
     """(examples, TOPIC_SIZE): an opinion close to any of these is on this aspect."""
     features: list[str] = field(default_factory=list)
     """The keys of the features that name it. Those of `overall` are the pruned ones."""
+    first_name: str = ""
+    """As it was found or given, once it is stored. Renaming it must not change what it takes in."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,11 @@
 """Opinions as the aspect stage needs them: with term keys, their sentence and their topic."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from reviewlens.text.sentences import clause_ends, sentence_ends
 
 _REACH = 120
 """Characters of context on either side, so that a text with no punctuation costs no more."""
+_CURRENCY = re.compile("[$£€¥￥₹]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,9 @@ class Mention:
     after: str
     clause: str
     topic: bytes
+    shares_sentence: bool
+    shares_clause: bool
+    """With another opinion."""
 
     @property
     def language(self) -> str:
@@ -72,8 +79,13 @@ def _in_text(
     sentences = [0, *sentence_ends(text)]
     clauses = sorted(sentences + clause_ends(text))
     paragraphs = [end for end in sentences if text[end - 1 : end] == "\n"]
-    for opinion in opinions:
-        focus = opinion.feature or opinion.extent
+    foci = [opinion.feature or opinion.extent for opinion in opinions]
+    in_sentences = [bisect_right(sentences, focus.start) for focus in foci]
+    in_clauses = [bisect_right(clauses, (o.words or o.extent).start) for o in opinions]
+    per_sentence, per_clause = Counter(in_sentences), Counter(in_clauses)
+    for opinion, focus, in_sentence, in_clause in zip(
+        opinions, foci, in_sentences, in_clauses, strict=True
+    ):
         sentence, clause = _around(sentences, focus), _around(clauses, opinion.words or focus)
         feature = phrase_of(opinion.feature.of(text) if opinion.feature else "", language)
         if opinion.feature is None:
@@ -87,9 +99,7 @@ def _in_text(
         yield Mention(
             review=review,
             paragraph=numbers.setdefault((review, field, "paragraph", paragraph), len(numbers)),
-            sentence=numbers.setdefault(
-                (review, field, bisect_right(sentences, focus.start)), len(numbers)
-            ),
+            sentence=numbers.setdefault((review, field, in_sentence), len(numbers)),
             feature=feature,
             is_named=opinion.feature is not None,
             opinion=phrase_of(opinion.words.of(text) if opinion.words else "", language),
@@ -99,6 +109,8 @@ def _in_text(
             after=text[focus.end : sentence.end],
             clause=clause.of(text),
             topic=opinion.topic,
+            shares_sentence=per_sentence[in_sentence] > 1,
+            shares_clause=per_clause[in_clause] > 1,
         )
 
 
@@ -115,17 +127,17 @@ def _around(bounds: list[int], span: Span) -> Span:
     return Span(max(start, span.start - _REACH), min(end, span.end + _REACH))
 
 
-def reader_topics(mentions: list[Mention]) -> Vectors:
+def reader_topics(mentions: Sequence[Mention]) -> Vectors:
     """Zeros where the engine gave no topic."""
     joined = b"".join(mention.topic or bytes(TOPIC_SIZE) for mention in mentions)
     return unit(np.frombuffer(joined, dtype=np.int8).reshape(-1, TOPIC_SIZE))
 
 
-def clause_topics(mentions: Sequence[Mention], pruned: Container[str] = ()) -> Vectors:
-    """Less a `pruned` feature: "this speaker is light" is not on sound."""
+@lru_cache(maxsize=100_000)
+def clause_words(text: str, language: str) -> Sequence[str]:
+    """A currency sign counts as a word, as it is all that shows the subject of "good for $10"."""
+    return tuple(LANGUAGES[language].words(_CURRENCY.sub(" dollars ", text)))
 
-    def words(mention: Mention) -> Sequence[str]:
-        clause, feature = phrase_of(mention.clause, mention.language).words, mention.feature
-        return [w for w in clause if w not in feature.words] if feature.key in pruned else clause
 
-    return topic_words().embed(map(words, mentions))
+def clause_topics(mentions: Sequence[Mention]) -> Vectors:
+    return topic_words().embed(clause_words(m.clause, m.language) for m in mentions)

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from reviewlens.aspects.anchors import anchors, common_features, embed_texts
+from reviewlens.aspects.anchors import anchors, common_features, embed_texts, subjects_of
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
@@ -23,6 +23,9 @@ AspectsGiven = str | os.PathLike[str] | Sequence[str] | OwnAspects
 
 MOST_OWN_ASPECTS = 200
 _MOST_EXAMPLES = 20_000
+_SYNONYM = 0.9
+_SIDE = 0.9
+"""What is only a side of an aspect speaks for it a little less than what names it."""
 _IN_EVERY_STUDY = frozenset({OVERALL, OTHER, "整体", "总体", "其他", "其它"})
 _COMMA = re.compile(r"[,，、]")
 _LINE = re.compile(r"(?P<name>(?:\\.|[^:：\\])*)(?:[:：](?P<examples>.*))?")
@@ -99,16 +102,7 @@ def grouping_of(own: OwnAspects) -> Grouping:
             for text in phrases[kept]:
                 owners.setdefault(phrase_of(text).key, name)
     owners.pop("", None)
-    holders: dict[int, str] = {}
-    for key, name in owners.items():
-        if common := common_features().get(key):
-            holders.setdefault(common, name)
-    named = dict(holders)
-    for index, aspect in enumerate(common_aspects()):
-        keys = [phrase_of(broader).key for broader in aspect.part_of + aspect.within]
-        found = (owners.get(key) or named.get(common_features().get(key, 0)) for key in keys)
-        if index not in named and (holder := next(filter(None, found), None)):
-            holders[index] = holder
+    shares = _shares(texts, owners)
     return empty_grouping(
         [
             Aspect(
@@ -116,7 +110,7 @@ def grouping_of(own: OwnAspects) -> Grouping:
                 np.vstack(
                     [
                         unit(embed_texts(phrases)),
-                        anchors()[[at for at, own in holders.items() if own == name]],
+                        *(share * anchors()[at] for at, share in shares[name].items()),
                     ]
                 ),
                 sorted(key for key, owner in owners.items() if owner == name),
@@ -124,6 +118,32 @@ def grouping_of(own: OwnAspects) -> Grouping:
             for name, phrases in texts.items()
         ]
     )
+
+
+def _shares(names: Collection[str], owners: Mapping[str, str]) -> dict[str, dict[int, float]]:
+    """How fully each name stands for each common aspect. `owners` has each key's name."""
+    named: dict[int, str] = {}
+    for key, name in owners.items():
+        if common := common_features().get(key):
+            named.setdefault(common, name)
+    unknown = [name for name in names if name not in named.values()]
+    for name, common in zip(
+        unknown, subjects_of(unit(embed_texts(unknown)), _SYNONYM), strict=True
+    ):
+        if common:
+            named.setdefault(int(common), name)
+    shares: dict[str, dict[int, float]] = {name: {} for name in names}
+    for at, aspect in enumerate(common_aspects()):
+        keys = [phrase_of(broader).key for broader in aspect.part_of + aspect.within]
+        found = [owners.get(key) or named.get(common_features().get(key, 0)) for key in keys]
+        if at in named:
+            shares[named[at]][at] = 1
+        else:
+            # "Colour" is a side of both the screen and the looks, and its context must decide.
+            sides = list(filter(None, found[: len(aspect.part_of)]))
+            for name in sides or list(filter(None, found))[:1]:
+                shares[name][at] = _SIDE
+    return shares
 
 
 def _parts_of(name: str) -> list[str]:

@@ -7,12 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from reviewlens.aspects.anchors import common_features, subjects_of
+from reviewlens.aspects.closeness import FEATURE_MARGIN
 from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.naming import name_of
-from reviewlens.aspects.placement import FEATURE_MARGIN
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms
 from reviewlens.aspects.topics import Vectors, unit

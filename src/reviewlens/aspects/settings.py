@@ -45,8 +45,8 @@ class AspectSettings:
 
     scoring: Scoring = "combination"
     association_links: int = 200
-    association_weight: float = 0.15
-    adjacency_weight: float = 0.1
+    association_weight: float = 0.05
+    adjacency_weight: float = 0.02
     sentence_weight: float = 0.7
 
     context: bool = True

@@ -41,6 +41,9 @@ class TopicWords:
     vectors: Vectors
     """A word's length is its weight: "very" is short, "battery" long. The column after
     TOPIC_SIZE holds its vagueness."""
+    meanings: Vectors
+    """Vectors that were not tuned to subjects. They tell less sharply, but of any word, what
+    it has to do with: "zip" with "tent", or "legroom" with "seat"."""
 
     def counts(self, phrases: Iterable[Sequence[str]]) -> sparse.csr_array:
         """(phrases, entries). An unknown Chinese word stands for its characters."""
@@ -57,9 +60,16 @@ class TopicWords:
     def embed(self, phrases: Iterable[Sequence[str]]) -> Vectors:
         """A vector for each list of words. Its length, up to 1, is how plainly they show their
         subject: "too high" is short, and unknown words are zeros."""
+        return self._summed(phrases, self.vectors)[:, :TOPIC_SIZE]
+
+    def mean(self, phrases: Iterable[Sequence[str]]) -> Vectors:
+        """The meaning of each list of words, of length one."""
+        return self._summed(phrases, self.meanings)
+
+    def _summed(self, phrases: Iterable[Sequence[str]], table: Vectors) -> Vectors:
         distinct: dict[tuple[str, ...], int] = {}
         rows = [distinct.setdefault(tuple(words), len(distinct)) for words in phrases]
-        return unit(self.counts(distinct) @ self.vectors)[rows, :TOPIC_SIZE]
+        return unit(self.counts(distinct) @ table)[rows]
 
 
 @cache
@@ -73,4 +83,5 @@ def topic_words() -> TopicWords:
     with np.load(SHIPPED_TOPICS) as saved:
         entries = saved["entries"].tobytes().decode().split("\n")
         vectors = saved["vectors"] * saved["scales"][:, None]
-    return TopicWords({entry: row for row, entry in enumerate(entries)}, vectors)
+        meanings = saved["meanings"] * saved["meaning_scales"][:, None]
+    return TopicWords({entry: row for row, entry in enumerate(entries)}, vectors, meanings)

@@ -23,9 +23,9 @@ def load_grouping(database: Connection, is_closed: bool) -> Grouping:
     for key, aspect in database.execute("SELECT key, aspect FROM features ORDER BY key"):
         features[aspect].append(key)
     aspects = [
-        Aspect(label, np.frombuffer(topics, "<f4").reshape(-1, TOPIC_SIZE), features[row])
-        for row, label, topics in database.execute(
-            "SELECT id, label, topics FROM aspects ORDER BY id"
+        Aspect(label, np.frombuffer(topics, "<f4").reshape(-1, TOPIC_SIZE), features[row], name)
+        for row, name, label, topics in database.execute(
+            "SELECT id, name, label, topics FROM aspects ORDER BY id"
         )
     ]
     ids = aspect_ids(database)

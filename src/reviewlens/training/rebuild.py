@@ -32,7 +32,7 @@ from reviewlens.training.term_tables import (
 )
 from reviewlens.training.topic_phrases import teaching_phrases
 from reviewlens.training.topic_table import write_topic_table
-from reviewlens.training.topic_teacher import train_topic_teacher
+from reviewlens.training.topic_teacher import pretrained, train_topic_teacher
 from reviewlens.training.word_counts import write_english_words
 
 log = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ def rebuild_topics(data: Path, path: Path, seed: int, left_out: Sequence[str] = 
         for pair in read_corpus(data, language, _TOPIC_CHARACTERS[language])
     )
     phrases = teaching_phrases(data, mentions, left_out, random.Random(seed))
-    write_topic_table(train_topic_teacher(phrases, seed).embed, mentions, path)
+    write_topic_table(train_topic_teacher(phrases, seed).embed, pretrained, mentions, path)
 
 
 def rebuild_reader(

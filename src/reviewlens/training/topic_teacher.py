@@ -63,6 +63,11 @@ class TopicTeacher(nn.Module):
         return functional.normalize(self.projection(self.pooled_all(texts))).numpy()
 
 
+def pretrained(texts: Sequence[str]) -> Vectors:
+    """By the encoder as it was before tuning."""
+    return TopicTeacher().pooled_all(texts).numpy()
+
+
 def train_topic_teacher(phrases: list[Phrase], seed: int) -> TopicTeacher:
     """Phrases of one subject are drawn together, while other features keep their
     pretrained place."""

@@ -1,0 +1,109 @@
+"""Weighs what an opinion's words and surroundings say for each aspect.
+
+The weights are those of a logistic model, fitted on dev data and rounded.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from reviewlens.aspects.anchors import anchor_meanings, anchors, general_opinions
+from reviewlens.aspects.closeness import Closeness
+from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
+from reviewlens.aspects.mentions import Mention, reader_topics
+from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.surroundings import surroundings
+from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.text.phrases import phrase_of
+
+_SHARPNESS = 8
+_READER_SCALE = 10
+_GENERAL = 0.7
+
+
+class _Signs(NamedTuple):
+    """What shows each opinion's subject, a row each."""
+
+    feature: Vectors
+    """Zeros for none, or a pruned one."""
+    opinion: Vectors
+    said: Vectors
+    """Those two and the reader's topic together."""
+    clause: Vectors
+    nearby: Vectors
+    feature_meaning: Vectors
+    nearby_meaning: Vectors
+    has_no_feature: NDArray[np.bool_]
+    is_verdict: NDArray[np.bool_]
+
+
+def evidence(
+    mentions: Sequence[Mention], grouping: Grouping, closeness: Closeness, settings: AspectSettings
+) -> Vectors:
+    """(mentions, aspects). The highest score wins, be it that of `overall` or of `other`."""
+    signs = _signs(mentions, set(grouping.aspects[IN_OVERALL].features), settings.reader_weight)
+    scores = _by_topic(signs, closeness, settings.sentence_weight)
+    scores += _by_name(signs, grouping, settings.sentence_weight)
+    scores[:, IN_OVERALL] = _for_overall(signs, settings.sentence_weight)
+    scores[:, IN_OTHER] = _for_other(signs, closeness, settings.least_similarity)
+    return scores
+
+
+def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) -> _Signs:
+    table = topic_words()
+    named = [
+        m.feature.words if m.feature.key and m.feature.key not in pruned else () for m in mentions
+    ]
+    feature, opinion = table.embed(named), table.embed(m.opinion.words for m in mentions)
+    has_no_feature = np.array([not words for words in named], dtype=bool)
+    is_general = has_no_feature & (opinion @ anchors()[IN_OVERALL] >= _GENERAL)
+    clauses, nearby = surroundings(mentions, is_general.tolist(), pruned)
+    return _Signs(
+        feature,
+        opinion,
+        unit(feature + opinion + _READER_SCALE * reader_weight * reader_topics(mentions)),
+        table.embed(clauses),
+        table.embed(nearby),
+        table.mean(named),
+        table.mean(nearby),
+        has_no_feature,
+        np.array([mention.opinion.key in general_opinions() for mention in mentions], dtype=bool),
+    )
+
+
+def _by_topic(signs: _Signs, closeness: Closeness, sentence_weight: float) -> Vectors:
+    close = closeness.to_aspects
+    scores = close(signs.said) * 0.33 + close(signs.opinion) ** 2 * 0.12
+    scores += sentence_weight * (0.28 * close(signs.nearby) + 0.14 * close(signs.clause))
+    return scores.astype(np.float32)
+
+
+def _by_name(signs: _Signs, grouping: Grouping, sentence_weight: float) -> Vectors:
+    """Topics know the common aspects best, so meanings must speak for a name such as "legroom"."""
+    aspects = grouping.aspects
+    names = topic_words().mean(phrase_of(a.first_name or a.name).words for a in aspects)
+    # One that a correction made has no topics, and is for its own features alone.
+    takes_any = np.array([at > IN_OTHER and len(a.topics) > 0 for at, a in enumerate(aspects)])
+    apart = names - names[takes_any].sum(axis=0) / max(takes_any.sum(), 1)
+    subjects = softmax(_SHARPNESS * signs.said @ anchors().T, axis=1)
+    meant = 0.26 * subjects[:, 1:] @ anchor_meanings()[1:]
+    meant += 0.4 * sentence_weight * signs.nearby_meaning
+    scores = meant @ apart.T + 0.24 * (signs.feature_meaning @ names.T).clip(0) ** 2
+    return np.where(takes_any, scores, -np.inf)
+
+
+def _for_overall(signs: _Signs, sentence_weight: float) -> Vectors:
+    nearby, clause, said = (
+        (topics @ anchors()[IN_OVERALL]).clip(0) ** 2
+        for topics in (signs.nearby, signs.clause, signs.said)
+    )
+    alone = signs.has_no_feature * (0.32 * said + 0.14 * signs.is_verdict)
+    return 0.07 + alone + sentence_weight * (0.21 * nearby + 0.27 * clause)
+
+
+def _for_other(signs: _Signs, closeness: Closeness, least_similarity: float) -> Vectors:
+    said, feature = closeness.to_lacking(signs.said), closeness.to_lacking(signs.feature)
+    return least_similarity - 0.26 + 0.23 * said**2 + 0.07 * feature**2
