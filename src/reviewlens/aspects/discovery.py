@@ -98,7 +98,7 @@ def _subjects(
 
 
 def _content(terms: Terms, mentions: list[Mention], settings: AspectSettings) -> Vectors:
-    parts = [settings.topic_weight**0.5 * terms.topics]
+    parts = [settings.topic_weight**0.5 * terms.blended()]
     for weight, contexts in (
         (settings.pmi_weight, pmi_contexts),
         (settings.embedded_context_weight, embedded_contexts),

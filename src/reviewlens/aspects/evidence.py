@@ -19,6 +19,7 @@ from reviewlens.aspects.surroundings import surroundings
 from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.text.phrases import phrase_of
 
+_FEW = 8
 _SHARPNESS = 8
 _READER_SCALE = 10
 _GENERAL = 0.7
@@ -49,6 +50,8 @@ def evidence(
     scores += _by_name(signs, grouping, settings.sentence_weight)
     scores[:, IN_OVERALL] = _for_overall(signs, settings.sentence_weight)
     scores[:, IN_OTHER] = _for_other(signs, closeness, settings.least_similarity)
+    # The more aspects there are, the likelier one is to fit by chance.
+    scores[:, IN_OTHER] += 0.12 * np.log(max(len(grouping.aspects) - 2, _FEW) / _FEW)
     return scores
 
 

@@ -3,25 +3,30 @@
 import numpy as np
 from scipy import sparse
 
-from reviewlens.aspects.anchors import common_features, subjects_of
+from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors
 from reviewlens.text.phrases import phrase_of
 
-_ALIKE = 0.5
+_ALIKE = 0.6
 
 
 def folded(
-    centres: Vectors, judged: sparse.csr_array, new: list[int], least: float, nameless: set[int]
+    subjects: Indices,
+    centres: Vectors,
+    judged: sparse.csr_array,
+    new: list[int],
+    least: float,
+    nameless: set[int],
 ) -> Indices:
     """The cluster that each one becomes.
 
+    subjects: each one's common aspect, or 0.
     judged: (clusters, reviews), nonzero where a review judges the cluster. A `new` cluster with
     fewer than `least` reviews joins another, the thinnest first. A `nameless` one joins a like one
     whatever its size.
     """
-    subjects = subjects_of(centres)
     reviews = [set(row.tolist()) for row in np.split(judged.indices, judged.indptr[1:-1])]
     into, sizes = np.arange(len(centres)), np.diff(judged.indptr)
     waiting = {cluster for cluster in new if sizes[cluster]}

@@ -7,7 +7,6 @@ import numpy as np
 from scipy import sparse
 
 from reviewlens.aspects.anchors import common_features, subjects_of
-from reviewlens.aspects.closeness import FEATURE_MARGIN
 from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
@@ -26,6 +25,7 @@ _LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
 _STANDS_ALONE = 0.2
 """An aspect that this share of the reviews judge is never too thin."""
 _COMMON_SUBJECT = 0.8
+_MEMBER = 0.7
 _FIRST = IN_OTHER + 1
 
 
@@ -41,16 +41,19 @@ def promoted(
     """The known aspects with their new features, then the new clusters that enough reviews
     judge. `fixed` has the known aspect of each feature, or -1."""
     count, reviews = clusters.max(initial=-1) + 1, len({m.review for m in mentions})
-    centres = unit(sums_by(clusters, count, features.topics * np.sqrt(features.reviews[:, None])))
-    closeness = (features.topics * centres[clusters]).sum(axis=1)
-    own = np.where(closeness >= settings.least_similarity + FEATURE_MARGIN, clusters, -1)
+    blended, weights = features.blended(), np.sqrt(features.reviews[:, None])
+    centres, blends = (
+        unit(sums_by(clusters, count, own * weights)) for own in (features.topics, blended)
+    )
+    own = np.where((blended * blends[clusters]).sum(axis=1) >= _MEMBER, clusters, -1)
     owners = np.full(count, -1)
     owners[clusters[fixed >= 0][::-1]] = fixed[fixed >= 0][::-1]
     into = np.arange(count)
     if not (settings.count or known.is_closed):
         leaders = dict(zip(own[::-1].tolist(), features.phrases[::-1], strict=True))
         into = folded(
-            centres,
+            subjects_of(centres),
+            blends,
             _judged(features, own, count, mentions),
             np.flatnonzero(owners < 0).tolist(),
             min(settings.least_reviews, _STANDS_ALONE * reviews),
@@ -89,8 +92,9 @@ def _judged(
 
 
 def _is_poor_name(term: Phrase) -> bool:
-    """A verb such as "received", unless it is as well known as "fit"."""
-    is_verb = LANGUAGES[term.language].parts_of_speech(term.words) == ["verb"]
+    """A verb such as "received", unless it is as well known as "fit". A Chinese one, such as 操控,
+    is a noun as well."""
+    is_verb = term.language == "en" and LANGUAGES["en"].parts_of_speech(term.words) == ["verb"]
     return is_verb and term.key not in common_features()
 
 

@@ -36,12 +36,12 @@ class AspectSettings:
     least_power: float = 0.0
     """A term is pruned unless its share of the study exceeds its share of general reviews
     by this."""
-    same_aspect: float = 0.7
+    same_aspect: float = 0.65
     """Groups of terms at least this similar are one aspect."""
     least_reviews: int = 30
     """With fewer, and under a fifth of all, an aspect joins a broader one: bass joins sound."""
     least_similarity: float = 0.45
-    """An opinion no closer than this to any aspect goes to `other`."""
+    """How well an opinion must fit an aspect, not to go to `other`."""
 
     scoring: Scoring = "combination"
     association_links: int = 200

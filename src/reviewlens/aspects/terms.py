@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reviewlens.aspects.anchors import anchor_meanings, common_features
 from reviewlens.aspects.matrices import Indices, indices_in, sums_by
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.topics import Vectors, topic_words, unit
 from reviewlens.text.phrases import Phrase
+
+_MEANING_SHARE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,16 @@ class Terms:
     @property
     def keys(self) -> list[str]:
         return [phrase.key for phrase in self.phrases]
+
+    def blended(self) -> Vectors:
+        """Topics and meanings side by side, as either alone would join terms that have little to
+        do with each other. The well-known names of one common aspect mean the same."""
+        meanings = topic_words().mean(phrase.words for phrase in self.phrases)
+        for at, key in enumerate(self.keys):
+            if common := common_features().get(key):
+                meanings[at] = anchor_meanings()[common]
+        shares = np.sqrt([1 - _MEANING_SHARE, _MEANING_SHARE])
+        return unit(np.hstack([shares[0] * self.topics, shares[1] * meanings]))
 
     def __len__(self) -> int:
         return len(self.phrases)
