@@ -147,3 +147,12 @@ def test_a_study_records_its_model_and_can_be_read_again(study):
 def test_all_weights_stay_under_80_megabytes():
     files = [path for path in SHIPPED.parents[2].rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) < 80e6
+
+
+def test_only_a_text_with_no_sure_opinion_keeps_one_just_under_the_cut_off(example_rows):
+    cut_off = json.loads((SHIPPED / "en" / "model.json").read_text())["cut_off"]
+    texts = [row["text"] for row in example_rows] + ["The handle turns."]
+    readings = [[o["confidence"] for o in read["opinions"]] for read in reviewlens.extract(texts)]
+    doubted = [own for own in readings if own and min(own) < cut_off - 0.005]
+    assert doubted
+    assert all(len(own) == 1 and own[0] > cut_off - 0.06 for own in doubted)

@@ -18,7 +18,8 @@ def surroundings(
     nearby: list[Words] = []
     for mention, general in zip(mentions, is_general, strict=True):
         clause = near = clause_words(mention.clause, mention.language)
-        if not (general and mention.shares_sentence):
+        is_pruned = mention.feature.key in pruned
+        if not ((general or is_pruned) and mention.shares_sentence):
             before, own, after = (
                 clause_words(text, mention.language)
                 for text in (mention.before, mention.quote, mention.after)
@@ -28,7 +29,7 @@ def surroundings(
             # "Would recommend" is not on whatever else is judged, as in a text with no stops.
             clause = near = mention.opinion.words
         # "This speaker is light" is not on sound.
-        left_out = mention.feature.words if mention.feature.key in pruned else ()
+        left_out = mention.feature.words if is_pruned else ()
         clauses.append([word for word in clause if word not in left_out])
         nearby.append([word for word in near if word not in left_out])
     return clauses, nearby

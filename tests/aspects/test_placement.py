@@ -1,0 +1,54 @@
+import pytest
+
+import reviewlens
+
+
+def aspects_by_words(*texts, **options):
+    rows = [{"id": f"r{n}", "text": text} for n, text in enumerate(texts * 3)]
+    opinions = reviewlens.analyze(rows, **options).opinions()
+    return dict(opinions.select("opinion", "aspect").rows())
+
+
+@pytest.mark.parametrize("engine", ["neural", "rules"])
+def test_a_name_that_is_no_common_aspect_takes_what_it_has_to_do_with(engine):
+    found = aspects_by_words(
+        "The pilot was rude.",
+        "The sandwich was stale.",
+        "My suitcase was damaged.",
+        "The poles are flimsy.",
+        aspects="crew,meals,baggage",
+        engine=engine,
+    )
+    assert found == {"rude": "crew", "stale": "meals", "damaged": "baggage", "flimsy": "other"}
+
+
+def test_a_synonym_of_a_common_aspect_keeps_it_from_a_broader_one():
+    found = aspects_by_words("很省电", "太费电了", "很划算", aspects="耗电,价格")
+    assert found == {"很省电": "耗电", "太费电了": "耗电", "很划算": "价格"}
+
+
+@pytest.mark.parametrize(
+    ("listed", "aspect"), [("looks,picture", "picture"), ("looks,price", "looks")]
+)
+def test_a_side_of_two_aspects_may_go_to_either(listed, aspect):
+    found = aspects_by_words("The colours are washed out.", aspects=listed)
+    assert found == {"washed out": aspect}
+
+
+def test_a_verdict_on_the_product_is_not_taken_by_the_features_after_it():
+    found = aspects_by_words("Amazing hotel great location friendly staff", "The location is poor")
+    assert (found["Amazing"], found["friendly"]) == ("overall", "staff")
+
+
+def test_a_renamed_aspect_takes_in_what_it_did():
+    study = reviewlens.analyze(["The crew was kind."], aspects="crew,meals,baggage")
+    study.rename("crew", "suitcase")
+    reviewlens.analyze(["The pilot was rude.", "My suitcase was damaged."], study=study.path)
+    found = dict(study.opinions().select("opinion", "aspect").rows())
+    assert found == {"kind": "suitcase", "rude": "suitcase", "damaged": "baggage"}
+
+
+def test_a_higher_least_similarity_sends_more_to_other():
+    study = reviewlens.analyze(["The pilot was rude."], aspects="crew,meals,baggage")
+    study.regroup(least_similarity=1)
+    assert study.opinions()["aspect"].to_list() == ["other"]
