@@ -141,7 +141,9 @@ class StudyReader:
             features = aspect_list.features_by_aspect(database)
             left_out = {OVERALL, OTHER, *shown.hidden_labels(database)}
             kept = [name for name in corrections.aspects_by_label(database) if name not in left_out]
-        text = own_aspects.format_aspects({n: list(features[n]) for n in kept})
+        # What one review alone judges may have been placed by its sentence, and is no example.
+        usual = {n: [text for text, count in features[n].items() if count > 1] for n in kept}
+        text = own_aspects.format_aspects({n: usual[n] or list(features[n]) for n in kept})
         return self.save(output, lambda path: path.write_text(text, encoding="utf-8"))
 
     def corrections(self) -> list[str]:

@@ -52,3 +52,10 @@ def test_a_higher_least_similarity_sends_more_to_other():
     study = reviewlens.analyze(["The pilot was rude."], aspects="crew,meals,baggage")
     study.regroup(least_similarity=1)
     assert study.opinions()["aspect"].to_list() == ["other"]
+
+
+def test_a_feature_that_one_review_judges_is_not_exported_as_an_example():
+    texts = ["The pilot was rude.", "The pilot was kind.", "The stewardess was rude."]
+    study = reviewlens.analyze(texts, aspects="crew,meals")
+    assert set(study.opinions()["aspect"]) == {"crew"}
+    assert study.export_aspects("aspects.txt").read_text().splitlines()[0] == "crew: pilot"

@@ -59,3 +59,12 @@ def test_aspects_found_by_other_topic_vectors_still_take_their_opinions():
             database.execute("UPDATE aspects SET topics = ? WHERE id = ?", [opposite, row])
     reviewlens.analyze(["Wonderful!", "Far too pricey."], study=study.path)
     assert study.opinions()["aspect"].to_list()[-2:] == ["overall", "cost"]
+
+
+def test_a_renamed_aspect_of_the_user_s_list_keeps_its_sides_through_other_topic_vectors():
+    study = reviewlens.analyze(["The sound is good."], aspects="sound,price")
+    study.rename("sound", "B2")
+    with closing(sqlite3.connect(study.path)) as database, database:
+        database.execute("DELETE FROM settings WHERE name = 'topic_table'")
+    reviewlens.analyze(["The bass is weak."], study=study.path)
+    assert study.opinions()["aspect"].to_list() == ["B2", "B2"]

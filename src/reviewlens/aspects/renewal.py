@@ -25,11 +25,11 @@ def renewed(grouping: Grouping, own: OwnAspects | None, mentions: Sequence[Menti
             return aspect.topics
         keys = set(aspect.features)
         commonest = [phrase.text for phrase, _ in written if phrase.key in keys][:EXAMPLES]
-        topics = embed_texts([aspect.name, *commonest])
+        topics = embed_texts([aspect.first_name, *commonest])
         return unit(np.vstack([topics.sum(axis=0), topics]))
 
     aspects = [
-        replace(aspect, topics=given[aspect.name] if aspect.name in given else topics_of(aspect))
+        replace(aspect, topics=given.get(aspect.first_name, topics_of(aspect)))
         for aspect in grouping.aspects
     ]
     return replace(grouping, aspects=aspects)
