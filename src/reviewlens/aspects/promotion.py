@@ -26,6 +26,7 @@ _STANDS_ALONE = 0.2
 """An aspect that this share of the reviews judge is never too thin."""
 _COMMON_SUBJECT = 0.8
 _MEMBER = 0.7
+_BINDING_REVIEWS = 3
 _FIRST = IN_OTHER + 1
 
 
@@ -62,8 +63,11 @@ def promoted(
     joined = np.append(into, -1)[own]
     places = np.where(fixed >= 0, fixed, np.append(owners, -1)[joined])
     keys = np.array(features.keys, dtype=object)
+    # Too little is known of a rare feature to bind its opinions, so each goes by its sentence.
+    is_common = np.array([key in common_features() for key in keys], dtype=bool)
+    binds = is_common | (features.reviews >= _BINDING_REVIEWS)
     aspects = [
-        replace(aspect, features=sorted({*aspect.features, *keys[places == at]}))
+        replace(aspect, features=sorted({*aspect.features, *keys[binds & (places == at)]}))
         for at, aspect in enumerate(known.aspects)
     ]
     new = np.where(places < 0, joined, -1)
@@ -79,7 +83,8 @@ def promoted(
             taken = {aspect.name.casefold() for aspect in aspects}
             name = name_of(phrases, counts.tolist(), written, centre, language, taken)
             topics = np.vstack([centre, features.topics[members[:EXAMPLES]]])
-            aspects.append(Aspect(name, topics, sorted(keys[members])))
+            bound = {keys[members[0]], *keys[binds & (new == cluster)]}
+            aspects.append(Aspect(name, topics, sorted(bound)))
     return aspects
 
 
@@ -100,7 +105,8 @@ def _is_poor_name(term: Phrase) -> bool:
 
 def _is_subject(centre: Vectors, leader_reviews: int, least: float) -> bool:
     """Rare terms that merely lie near each other are none."""
-    return leader_reviews >= least / 2 or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
+    has_leader = leader_reviews >= min(least, least / 2 + 2)
+    return has_leader or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
 
 
 def _least_share(known: Grouping) -> float:
