@@ -63,6 +63,6 @@ def test_a_feature_that_one_review_judges_is_not_exported_as_an_example():
 
 def test_a_rare_feature_goes_by_each_of_its_sentences():
     texts = [f"The {part} is good, order {n}." for part in ("battery", "sound") for n in range(5)]
-    texts += ["The gizmo drains the battery.", "The gizmo sounds muffled."]
+    texts += ["The gizmo drains the battery. The gizmo sounds muffled."]
     gizmo = reviewlens.analyze(texts).opinions(search="gizmo")
     assert gizmo["aspect"].to_list() == ["battery", "sound"]
