@@ -244,3 +244,11 @@ def test_a_feature_that_is_pointed_at_does_not_take_its_kin_with_it():
     ]
     study = reviewlens.analyze([*rows, "这个设计很好", "这种设计太差了", "这个设计不错"])
     assert aspect_of(study, "内饰") not in ("overall", "other")
+
+
+def test_a_model_s_code_is_no_aspect():
+    texts = [f"{part}{said}" for part in ("b8", "a4l", "油耗") for said in ("很好", "太差", "不错")]
+    assert set(study_of(*texts, engine="rules").summary()["aspect"]) - {"other"} == {
+        "overall",
+        "油耗",
+    }

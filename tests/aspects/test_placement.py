@@ -1,6 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 import reviewlens
+from reviewlens.aspects.anchors import embed_texts
+from reviewlens.aspects.closeness import Closeness
+from reviewlens.aspects.discovery import empty_grouping
+from reviewlens.aspects.grouping import Aspect
+from reviewlens.aspects.topics import unit
 
 
 def aspects_by_words(*texts, **options):
@@ -66,3 +73,10 @@ def test_a_rare_feature_goes_by_each_of_its_sentences():
     texts += ["The gizmo drains the battery. The gizmo sounds muffled."]
     gizmo = reviewlens.analyze(texts).opinions(search="gizmo")
     assert gizmo["aspect"].to_list() == ["battery", "sound"]
+
+
+def test_an_aspect_s_vague_example_does_not_draw_general_verdicts():
+    price = Aspect("price", unit(embed_texts(["price", "excellent"])), ["price"])
+    grouping = replace(empty_grouping([price]), is_closed=False)
+    closeness = Closeness(grouping).to_aspects(embed_texts(["wonderful", "pricey"]))[:, -1]
+    assert closeness[0] < 0.6 < 0.8 < closeness[1]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from reviewlens.aspects.anchors import anchors, common_features
-from reviewlens.aspects.grouping import IN_OTHER, Grouping
+from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors
 
 _RIVAL_MARGIN = 0.3
 _HELD = 0.85
+_GENERAL = 0.6
 FEATURE_MARGIN = 0.2
 """A feature takes all its opinions with it, so it must be closer to an aspect than one of them."""
 
@@ -25,10 +26,14 @@ class Closeness:
         }
         """The first aspect that has a feature of each common aspect, and so stands for it."""
         self._is_closed = grouping.is_closed
-        self._examples = [
-            np.vstack([aspect.topics, anchors()[[c for c, own in self.kin.items() if own == at]]])
-            for at, aspect in enumerate(grouping.aspects)
-        ]
+        self._examples = []
+        for at, aspect in enumerate(grouping.aspects):
+            own = aspect.topics
+            if at > IN_OTHER and not grouping.is_closed:
+                # A feature such as "deal" lies near general verdicts, and would draw them all.
+                own = own[own @ anchors()[IN_OVERALL] < _GENERAL]
+            stood_for = [common for common, place in self.kin.items() if place == at]
+            self._examples.append(np.vstack([own, anchors()[stood_for]]))
         self._lacking = anchors()[self.to_aspects(anchors()).max(axis=1) < _HELD]
 
     def to_aspects(self, topics: Vectors) -> Vectors:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from reviewlens.aspects.anchors import common_features, subjects_of
+from reviewlens.aspects.anchors import anchors, common_features, subjects_of
 from reviewlens.aspects.folding import folded
-from reviewlens.aspects.grouping import IN_OTHER, Aspect, Grouping
+from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, sums_by, tally
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.naming import name_of
@@ -26,6 +26,7 @@ _STANDS_ALONE = 0.2
 """An aspect that this share of the reviews judge is never too thin."""
 _COMMON_SUBJECT = 0.8
 _MEMBER = 0.7
+_VAGUE, _VAGUE_LEADER = 0.7, 20
 _BINDING_REVIEWS = 3
 _FIRST = IN_OTHER + 1
 
@@ -105,8 +106,10 @@ def _is_poor_name(term: Phrase) -> bool:
 
 def _is_subject(centre: Vectors, leader_reviews: int, least: float) -> bool:
     """Rare terms that merely lie near each other are none."""
-    has_leader = leader_reviews >= min(least, least / 2 + 2)
-    return has_leader or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
+    # Little-known words gather near the general verdicts.
+    is_vague = centre @ anchors()[IN_OVERALL] >= _VAGUE
+    needed = least / 2 + _VAGUE_LEADER if is_vague else min(least, least / 2 + 2)
+    return leader_reviews >= needed or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
 
 
 def _least_share(known: Grouping) -> float:

@@ -1,5 +1,6 @@
 """Finds the features that are no aspect: the product itself, names, vague words and fragments."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
@@ -25,6 +26,8 @@ _LEAST_BOUNDARY_DEPENDENCY = 0.1
 _POINTED_AT, _POINTED_AT_IF_COMMON = 0.08, 0.25
 _LEADING_FEATURES = 8
 _NAMED = 0.35
+_CIPHER = re.compile(r".|([a-z]{1,3} ?\d{1,4}|\d\.\d) ?[a-z]?")
+"""A lone character, as in "wasn t", or a model's code, such as "B8" or "XB 33"."""
 
 
 def pruned(
@@ -47,6 +50,7 @@ def pruned(
     is_weak = characteristic_power(features) <= least_power
     is_fragment = boundary_dependency(features, mentions) < _LEAST_BOUNDARY_DEPENDENCY
     is_name = _share(features, mentions, lambda mention: mention.is_name) >= _NAMED
+    is_cipher = np.array([bool(_CIPHER.fullmatch(p.text)) for p in features.phrases], dtype=bool)
     kept = [index for index, a in enumerate(common_aspects()) if a.names["en"] in _NEVER_PRUNED]
     is_kept = np.isin(common, kept) | np.array([key in protected for key in features.keys], bool)
     # Shops stuff names with features, such as "big screen". Only most names show the product.
@@ -55,6 +59,7 @@ def pruned(
     is_pruned = (
         _is_the_product(features, mentions, named, is_common, is_specific, is_kept, is_vague)
         | is_vague
+        | (is_cipher & ~is_common)
         | (~is_specific & (is_weak | is_fragment))
         | (~is_common & ~ends_in_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
     )
