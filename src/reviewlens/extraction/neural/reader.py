@@ -26,8 +26,9 @@ from reviewlens.text.sentences import sentence_around, sentence_ends
 _LEAST_KNOWN_LINK = 0.2
 _LEAST_JUDGED_MASS = 0.1
 _SURE_POLARITY = 0.95
-_LONE_MARGIN = 0.05
-"""Reviews nearly always judge, so a text with no opinion keeps its best if it falls so short."""
+_LONE_MARGINS = {"en": 0.05}
+"""Reviews nearly always judge, so a text with no opinion keeps its best if it falls so short. In
+Chinese that lets in praise of other products."""
 _UNSURE = Notes(is_unsure=True)
 
 
@@ -38,13 +39,17 @@ class TextReader:
     window: int
     calibration: Sequence[float]
     cut_off: float
+    lone_margin: float = 0
 
     @classmethod
     def load(cls, folder: Path, cores: int) -> "TextReader":
         manifest = verified_manifest(folder)
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         network = OnnxNetwork(folder, cores)
-        return cls(network, tokenizer, manifest.window, manifest.calibration, manifest.cut_off)
+        margin = _LONE_MARGINS.get(manifest.language, 0)
+        return cls(
+            network, tokenizer, manifest.window, manifest.calibration, manifest.cut_off, margin
+        )
 
     def candidates(
         self, texts: Sequence[str], given: Sequence[Sequence[Span]] | None = None
@@ -64,7 +69,7 @@ class TextReader:
         for window, candidates in self.candidates(texts, given):
             at = window.text_index
             opinions = [self.opinion_of(choice, candidates) for choice in choose(candidates)]
-            doubted[at] += (o for o in opinions if o.confidence >= self.cut_off - _LONE_MARGIN)
+            doubted[at] += (o for o in opinions if o.confidence >= self.cut_off - self.lone_margin)
             opinions = [opinion for opinion in opinions if opinion.confidence >= self.cut_off]
             if given and given[at]:
                 opinions = _with_known(opinions, texts[at], given[at], window, candidates)
