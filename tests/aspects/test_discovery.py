@@ -225,10 +225,12 @@ def test_what_is_plainly_on_an_unlisted_subject_goes_to_other():
 
 
 @pytest.mark.parametrize(
-    "verdict", ["Mediocre.", "Thanks!", "Annoying.", "Subpar.", "Will be back.", "太坑了"]
+    "verdict",
+    ["Mediocre.", "Thanks!", "Annoying.", "Subpar.", "Mixed feelings.", "Will be back.", "太坑了"],
 )
 def test_a_general_verdict_is_overall(verdict):
-    study = study_of("The bass is weak.", "It broke after a week.", "The price is low.", verdict)
+    others = "The bass is weak.", "It broke after a week.", "The price is low.", "Very comfortable."
+    study = study_of(*others, verdict)
     assert set(study.opinions(search=verdict.strip(".!"))["aspect"]) == {"overall"}
 
 

@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 import reviewlens
-from reviewlens.aspects.anchors import embed_texts
+from reviewlens.aspects.anchors import embed_texts, opinion_topics
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect
 from reviewlens.aspects.topics import unit
+from reviewlens.text.phrases import phrase_of
 
 
 def aspects_by_words(*texts, **options):
@@ -80,3 +81,10 @@ def test_an_aspect_s_vague_example_does_not_draw_general_verdicts():
     grouping = replace(empty_grouping([price]), is_closed=False)
     closeness = Closeness(grouping).to_aspects(embed_texts(["wonderful", "pricey"]))[:, -1]
     assert closeness[0] < 0.6 < 0.8 < closeness[1]
+
+
+def test_light_is_on_weight_unless_it_is_a_noun():
+    found = aspects_by_words("They are wonderfully light.", "So light.", "The lights are dim.")
+    assert found == {"wonderfully light": "weight", "So light": "weight", "dim": "lights"}
+    lacking = phrase_of("not enough light")
+    assert (opinion_topics([lacking]) == embed_texts([lacking.text])).all()

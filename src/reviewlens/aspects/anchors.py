@@ -1,6 +1,7 @@
 """Where the common aspects lie in the topic space."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.matrices import Indices
 from reviewlens.aspects.topics import Vectors, topic_words, unit
-from reviewlens.text.phrases import phrase_of
+from reviewlens.text.phrases import Phrase, phrase_of
 
 _SAME_SUBJECT = 0.7
 
@@ -73,3 +74,26 @@ def common_aspect_of_word(word: str) -> int | None:
 def general_opinions() -> frozenset[str]:
     """The keys of opinion words that fit any product."""
     return frozenset(phrase_of(words).key for words in common_aspects()[0].opinions)
+
+
+@cache
+def _misread_opinions() -> dict[str, int]:
+    """The single listed opinion words that the table takes for another subject's feature."""
+    return {
+        word: index
+        for index, aspect in enumerate(common_aspects())
+        for word in aspect.opinions
+        if index and common_features().get(phrase_of(word).key, index) != index
+    }
+
+
+def opinion_topics(opinions: Sequence[Phrase]) -> Vectors:
+    """As opinion words, "wonderfully light" are on weight, and not on lights."""
+    topics = topic_words().embed(opinion.words for opinion in opinions)
+    for at, opinion in enumerate(opinions):
+        if opinion.words and (common := _misread_opinions().get(opinion.words[-1])):
+            # In "not enough light" it is a noun.
+            plain = [word for word in opinion.words if not word.endswith(("ly", "super"))]
+            if phrase_of(" ".join(plain)).key == phrase_of(opinion.words[-1]).key:
+                topics[at] = anchors()[common]
+    return topics

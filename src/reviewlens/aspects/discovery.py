@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewlens.aspects.anchors import anchors, common_features, subjects_of
+from reviewlens.aspects.anchors import anchors, common_features, opinion_topics, subjects_of
 from reviewlens.aspects.association import association_set
 from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness
 from reviewlens.aspects.clustering import first_clusters, with_certain
@@ -20,7 +20,7 @@ from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms, terms_of
-from reviewlens.aspects.topics import Vectors, capped, topic_words, unit
+from reviewlens.aspects.topics import Vectors, capped, unit
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.text.phrases import Phrase, phrase_of
 
@@ -86,7 +86,7 @@ def _subjects(
 ) -> list[Phrase | None]:
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
-    words = topic_words().embed(mention.opinion.words for mention in mentions)
+    words = opinion_topics([mention.opinion for mention in mentions])
     alone, together = (subjects_of(own, _IMPLIES) for own in (words, capped(words + in_context)))
     implied = np.where(alone == together, alone, 0).tolist()
     subjects = []

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from reviewlens.aspects.anchors import anchor_meanings, anchors, general_opinions
+from reviewlens.aspects.anchors import anchor_meanings, anchors, general_opinions, opinion_topics
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.mentions import Mention, reader_topics
@@ -60,20 +60,25 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
     named = [
         m.feature.words if m.feature.key and m.feature.key not in pruned else () for m in mentions
     ]
-    feature, opinion = table.embed(named), table.embed(m.opinion.words for m in mentions)
+    feature, opinion = table.embed(named), opinion_topics([m.opinion for m in mentions])
     has_no_feature = np.array([not words for words in named], dtype=bool)
     is_general = has_no_feature & (opinion @ anchors()[IN_OVERALL] >= _GENERAL)
     clauses, nearby = surroundings(mentions, is_general.tolist(), pruned)
+    # Where a general verdict stands alone, the reader has nothing to add but a guess.
+    is_bare = is_general & np.array(
+        [len(w) == len(m.opinion.words) for w, m in zip(nearby, mentions, strict=True)], dtype=bool
+    )
+    in_context = _READER_SCALE * reader_weight * reader_topics(mentions) * ~is_bare[:, None]
     return _Signs(
         feature,
         opinion,
-        unit(feature + opinion + _READER_SCALE * reader_weight * reader_topics(mentions)),
+        unit(feature + opinion + in_context),
         table.embed(clauses),
         table.embed(nearby),
         table.mean(named),
         table.mean(nearby),
         has_no_feature,
-        np.array([mention.opinion.key in general_opinions() for mention in mentions], dtype=bool),
+        np.array([m.opinion.key in general_opinions() for m in mentions], dtype=bool),
     )
 
 
