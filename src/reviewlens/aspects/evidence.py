@@ -1,6 +1,6 @@
 """Weighs what an opinion's words and surroundings say for each aspect.
 
-The weights are those of a logistic model, fitted on dev data and rounded.
+The weights are those of a logistic model, fitted and then adjusted on dev data.
 """
 
 from collections.abc import Sequence

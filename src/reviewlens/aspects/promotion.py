@@ -78,7 +78,9 @@ def promoted(
     language = max(sorted(uses := Counter(m.language for m in mentions)), key=uses.__getitem__)
     for cluster in np.argsort(-support, kind="stable")[: _room(known, settings)]:
         members, centre = np.flatnonzero(new == cluster), centres[cluster]
-        if support[cluster] >= least and _is_subject(centre, features.reviews[members[0]], least):
+        if support[cluster] >= least and _is_subject(
+            centre, features.reviews[members[0]], least, reviews
+        ):
             named = members[own[members] == cluster]
             phrases, counts = [features.phrases[at] for at in named], features.reviews[named]
             taken = {aspect.name.casefold() for aspect in aspects}
@@ -104,11 +106,12 @@ def _is_poor_name(term: Phrase) -> bool:
     return is_verb and term.key not in common_features()
 
 
-def _is_subject(centre: Vectors, leader_reviews: int, least: float) -> bool:
+def _is_subject(centre: Vectors, leader_reviews: int, least: float, reviews: int) -> bool:
     """Rare terms that merely lie near each other are none."""
     # Little-known words gather near the general verdicts.
     is_vague = centre @ anchors()[IN_OVERALL] >= _VAGUE
-    needed = least / 2 + _VAGUE_LEADER if is_vague else min(least, least / 2 + 2)
+    margin = min(_VAGUE_LEADER, _STANDS_ALONE * reviews) if is_vague else min(least / 2, 2)
+    needed = least / 2 + margin
     return leader_reviews >= needed or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
 
 
