@@ -2,8 +2,8 @@
 
 python benchmarks/left_out.py DATA
 
-It trains the topic vectors again without them (half an hour to two hours), and does not use the reader's
-topics, which learned from them too. Needs the train extra.
+It trains the topic vectors again without them (half an hour to two hours), and does not use
+the reader's topics, which learned from them too. Needs the train extra.
 """
 
 import sys
