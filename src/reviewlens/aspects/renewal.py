@@ -21,6 +21,8 @@ def renewed(grouping: Grouping, own: OwnAspects | None, mentions: Sequence[Menti
     written = Counter(mention.feature for mention in mentions).most_common()
 
     def topics_of(aspect: Aspect) -> Vectors:
+        if aspect.first_name in given:
+            return given[aspect.first_name]
         if not len(aspect.topics):  # made by a correction, and so for its features alone
             return aspect.topics
         keys = set(aspect.features)
@@ -28,8 +30,5 @@ def renewed(grouping: Grouping, own: OwnAspects | None, mentions: Sequence[Menti
         topics = embed_texts([aspect.first_name, *commonest])
         return unit(np.vstack([topics.sum(axis=0), topics]))
 
-    aspects = [
-        replace(aspect, topics=given.get(aspect.first_name, topics_of(aspect)))
-        for aspect in grouping.aspects
-    ]
+    aspects = [replace(aspect, topics=topics_of(aspect)) for aspect in grouping.aspects]
     return replace(grouping, aspects=aspects)
