@@ -254,3 +254,15 @@ def test_a_model_s_code_is_no_aspect():
         "overall",
         "油耗",
     }
+
+
+@pytest.mark.parametrize(
+    ("feature", "pattern", "verdicts"),
+    [
+        ("汤", "汤{}", "很好喝 太咸了 很鲜 不错"),
+        ("usb 3", "The USB 3 is {}.", "great slow fast terrible"),
+    ],
+)
+def test_a_short_feature_is_not_taken_for_a_model_s_code(feature, pattern, verdicts):
+    study = study_of(*map(pattern.format, verdicts.split()))
+    assert aspect_of(study, feature) not in ("overall", "other")

@@ -26,8 +26,8 @@ _LEAST_BOUNDARY_DEPENDENCY = 0.1
 _POINTED_AT, _POINTED_AT_IF_COMMON = 0.08, 0.25
 _LEADING_FEATURES = 8
 _NAMED = 0.35
-_CIPHER = re.compile(r".|([a-z]{1,3} ?\d{1,4}|\d\.\d) ?[a-z]?")
-"""A lone character, as in "wasn t", or a model's code, such as "B8" or "XB 33"."""
+_CODE = re.compile(r"([a-z]{1,3} ?\d{1,4}|\d\.\d) ?[a-z]?")
+"""A model's, such as "B8" or "XB 33", unless it has a plain subject, as "USB 3" has."""
 
 
 def pruned(
@@ -50,7 +50,8 @@ def pruned(
     is_weak = characteristic_power(features) <= least_power
     is_fragment = boundary_dependency(features, mentions) < _LEAST_BOUNDARY_DEPENDENCY
     is_name = _share(features, mentions, lambda mention: mention.is_name) >= _NAMED
-    is_cipher = np.array([bool(_CIPHER.fullmatch(p.text)) for p in features.phrases], dtype=bool)
+    is_code = np.array([bool(_CODE.fullmatch(p.text)) for p in features.phrases], dtype=bool)
+    is_stray = np.array([_is_stray_character(p) for p in features.phrases], dtype=bool)
     kept = [index for index, a in enumerate(common_aspects()) if a.names["en"] in _NEVER_PRUNED]
     is_kept = np.isin(common, kept) | np.array([key in protected for key in features.keys], bool)
     # Shops stuff names with features, such as "big screen". Only most names show the product.
@@ -59,11 +60,18 @@ def pruned(
     is_pruned = (
         _is_the_product(features, mentions, named, is_common, is_specific, is_kept, is_vague)
         | is_vague
-        | (is_cipher & ~is_common)
-        | (~is_specific & (is_weak | is_fragment))
+        | (is_stray & ~is_common)
+        | (~is_specific & (is_weak | is_fragment | is_code))
         | (~is_common & ~ends_in_common & is_name & (closeness[:, 1:].max(axis=1) < 0.9))
     )
     return is_pruned & ~is_kept
+
+
+def _is_stray_character(term: Phrase) -> bool:
+    """As in "wasn t". One Chinese character, such as 汤, may be a whole noun."""
+    return len(term.text) == 1 and (
+        term.text.isascii() or LANGUAGES[term.language].parts_of_speech(term.words) != ["noun"]
+    )
 
 
 def _share(
