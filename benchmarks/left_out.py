@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 from reviewlens.aspects import topics
-from reviewlens.aspects.anchors import anchor_meanings, anchors
+from reviewlens.aspects.anchors import anchors
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.evaluation.grouping import AspectTrials
 from reviewlens.extraction.neural.engine import NeuralEngine
@@ -25,7 +25,6 @@ if __name__ == "__main__":
         topics.SHIPPED_TOPICS = table
         topics.topic_words.cache_clear()
         anchors.cache_clear()
-        anchor_meanings.cache_clear()
         trials, settings = (
             AspectTrials(NeuralEngine(), data, "test"),
             AspectSettings(reader_weight=0),

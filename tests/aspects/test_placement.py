@@ -7,7 +7,7 @@ from reviewlens.aspects.anchors import embed_texts, opinion_topics
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect
-from reviewlens.aspects.topics import unit
+from reviewlens.aspects.matrices import unit
 from reviewlens.text.phrases import phrase_of
 
 

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.matrices import Indices
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.matrices import Indices, Vectors, unit
+from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import Phrase, phrase_of
 
 _SAME_SUBJECT = 0.7
@@ -23,15 +23,6 @@ def anchors() -> Vectors:
     """A row per common aspect; row 0 is `overall`."""
     sums = [
         embed_texts(aspect.features + aspect.opinions).sum(axis=0) for aspect in common_aspects()
-    ]
-    return unit(np.array(sums))
-
-
-@cache
-def anchor_meanings() -> Vectors:
-    sums = [
-        topic_words().mean(phrase_of(text).words for text in aspect.features).sum(axis=0)
-        for aspect in common_aspects()
     ]
     return unit(np.array(sums))
 

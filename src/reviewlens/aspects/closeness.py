@@ -6,8 +6,7 @@ import numpy as np
 
 from reviewlens.aspects.anchors import anchors, common_features
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
-from reviewlens.aspects.matrices import Indices
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.matrices import Indices, Vectors
 
 _RIVAL_MARGIN = 0.3
 _HELD = 0.85

@@ -6,8 +6,7 @@ With no beliefs it is K-means, and with beliefs of 1 it is COP-KMeans. Nothing i
 import numpy as np
 from numpy.typing import NDArray
 
-from reviewlens.aspects.matrices import Indices, sums_by
-from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.aspects.matrices import Indices, Vectors, sums_by, unit
 
 CERTAIN = 0.9
 """A link believed at least this much always holds, unless a stronger one contradicts it."""

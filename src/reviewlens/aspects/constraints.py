@@ -5,11 +5,10 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 
 from reviewlens.aspects.anchors import common_features
-from reviewlens.aspects.matrices import bags, tally
+from reviewlens.aspects.matrices import Vectors, bags, tally
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms
-from reviewlens.aspects.topics import Vectors
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.wordnet import compatible_classes, senses_of
 

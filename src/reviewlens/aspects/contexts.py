@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy import sparse
 
-from reviewlens.aspects.matrices import bags, tally
+from reviewlens.aspects.matrices import Vectors, bags, tally, unit
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.terms import Terms
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.topics import topic_words
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.sentences import clause_ends
 

@@ -13,14 +13,13 @@ from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.constraints import beliefs
 from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
-from reviewlens.aspects.matrices import Indices, tally
+from reviewlens.aspects.matrices import Indices, Vectors, capped, tally, unit
 from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
 from reviewlens.aspects.promotion import promoted
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms, terms_of
-from reviewlens.aspects.topics import Vectors, capped, unit
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.text.phrases import Phrase, phrase_of
 

@@ -10,13 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from reviewlens.aspects.anchors import anchor_meanings, anchors, general_opinions, opinion_topics
+from reviewlens.aspects.anchors import anchors, general_opinions, opinion_topics
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
+from reviewlens.aspects.matrices import Vectors, unit
+from reviewlens.aspects.meanings import anchor_meanings, word_meanings
 from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.settings import AspectSettings
-from reviewlens.aspects.surroundings import surroundings
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.surroundings import Words, surroundings
+from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import phrase_of
 
 _FEW = 8
@@ -26,17 +28,14 @@ _GENERAL = 0.7
 
 
 class _Signs(NamedTuple):
-    """What shows each opinion's subject, a row each."""
+    """What shows each opinion's subject, a row each: topics, and then words."""
 
-    feature: Vectors
-    """Zeros for none, or a pruned one."""
-    opinion: Vectors
     said: Vectors
-    """Those two and the reader's topic together."""
+    """The feature, unless it is pruned, the opinion words and the reader's topic together."""
     clause: Vectors
     nearby: Vectors
-    feature_meaning: Vectors
-    nearby_meaning: Vectors
+    own_words: list[Words]
+    sentences: list[Words]
     has_no_feature: NDArray[np.bool_]
     is_verdict: NDArray[np.bool_]
 
@@ -60,23 +59,21 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
     named = [
         m.feature.words if m.feature.key and m.feature.key not in pruned else () for m in mentions
     ]
-    feature, opinion = table.embed(named), opinion_topics([m.opinion for m in mentions])
+    opinion = opinion_topics([m.opinion for m in mentions])
     has_no_feature = np.array([not words for words in named], dtype=bool)
     is_general = has_no_feature & (opinion @ anchors()[IN_OVERALL] >= _GENERAL)
-    clauses, nearby = surroundings(mentions, is_general.tolist(), pruned)
+    clauses, nearby, sentences = surroundings(mentions, is_general.tolist(), pruned)
     # Where a general verdict stands alone, the reader has nothing to add but a guess.
     is_bare = is_general & np.array(
         [len(w) == len(m.opinion.words) for w, m in zip(nearby, mentions, strict=True)], dtype=bool
     )
     in_context = _READER_SCALE * reader_weight * reader_topics(mentions) * ~is_bare[:, None]
     return _Signs(
-        feature,
-        opinion,
-        unit(feature + opinion + in_context),
+        unit(table.embed(named) + opinion + in_context),
         table.embed(clauses),
         table.embed(nearby),
-        table.mean(named),
-        table.mean(nearby),
+        [words + m.opinion.words for words, m in zip(named, mentions, strict=True)],
+        sentences,
         has_no_feature,
         np.array([m.opinion.key in general_opinions() for m in mentions], dtype=bool),
     )
@@ -84,22 +81,23 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
 
 def _by_topic(signs: _Signs, closeness: Closeness, sentence_weight: float) -> Vectors:
     close = closeness.to_aspects
-    scores = close(signs.said) * 0.33 + close(signs.opinion) ** 2 * 0.12
-    scores += sentence_weight * (0.28 * close(signs.nearby) + 0.14 * close(signs.clause))
-    return scores.astype(np.float32)
+    return (0.18 * close(signs.said) + 0.2 * sentence_weight * close(signs.clause)).astype(
+        np.float32
+    )
 
 
 def _by_name(signs: _Signs, grouping: Grouping, sentence_weight: float) -> Vectors:
     """Topics know the common aspects best, so meanings must speak for a name such as "legroom"."""
-    aspects = grouping.aspects
-    names = topic_words().mean(phrase_of(a.first_name or a.name).words for a in aspects)
+    table, aspects = word_meanings(), grouping.aspects
+    names = unit(table.embed(phrase_of(a.first_name or a.name).words for a in aspects))
     # One that a correction made has no topics, and is for its own features alone.
     takes_any = np.array([at > IN_OTHER and len(a.topics) > 0 for at, a in enumerate(aspects)])
     apart = names - names[takes_any].sum(axis=0) / max(takes_any.sum(), 1)
     subjects = softmax(_SHARPNESS * signs.said @ anchors().T, axis=1)
-    meant = 0.26 * subjects[:, 1:] @ anchor_meanings()[1:]
-    meant += 0.4 * sentence_weight * signs.nearby_meaning
-    scores = meant @ apart.T + 0.24 * (signs.feature_meaning @ names.T).clip(0) ** 2
+    scores = 0.26 * subjects[:, 1:] @ (anchor_meanings()[1:] @ apart.T)
+    scores += 0.2 * table.embed(signs.own_words) @ names.T
+    scores += 0.31 * sentence_weight * table.embed(signs.sentences) @ names.T
+    scores += 0.18 * sentence_weight * table.nearest_word(signs.sentences, names) ** 2
     return np.where(takes_any, scores, -np.inf)
 
 
@@ -108,10 +106,10 @@ def _for_overall(signs: _Signs, sentence_weight: float) -> Vectors:
         (topics @ anchors()[IN_OVERALL]).clip(0) ** 2
         for topics in (signs.nearby, signs.clause, signs.said)
     )
-    alone = signs.has_no_feature * (0.32 * said + 0.14 * signs.is_verdict)
-    return 0.07 + alone + sentence_weight * (0.21 * nearby + 0.27 * clause)
+    alone = signs.has_no_feature * (0.16 * said + 0.1 * signs.is_verdict)
+    return 0.17 + alone + sentence_weight * (0.1 * nearby + 0.19 * clause)
 
 
 def _for_other(signs: _Signs, closeness: Closeness, least_similarity: float) -> Vectors:
-    said, feature = closeness.to_lacking(signs.said), closeness.to_lacking(signs.feature)
-    return least_similarity - 0.26 + 0.23 * said**2 + 0.07 * feature**2
+    lacking = closeness.to_lacking(signs.said) ** 2
+    return least_similarity - 0.17 + 0.145 * lacking - 0.1 * signs.has_no_feature

@@ -5,8 +5,7 @@ from scipy import sparse
 
 from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.matrices import Indices
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.matrices import Indices, Vectors
 from reviewlens.text.phrases import phrase_of
 
 _ALIKE = 0.6

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.matrices import Vectors
 
 IN_OVERALL, IN_OTHER = 0, 1
 """The places of `overall` and `other` among a grouping's aspects."""

@@ -1,4 +1,4 @@
-"""Sparse counting, shared by the steps of the aspect stage."""
+"""Vectors and sparse counts, shared by the steps of the aspect stage."""
 
 from collections.abc import Hashable, Iterable, Sequence
 
@@ -7,6 +7,19 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 Indices = NDArray[np.int64]
+Vectors = NDArray[np.float32]
+
+
+def unit(vectors: NDArray[np.number]) -> Vectors:
+    """Rows of length one. A row of zeros stays zero."""
+    rows = vectors.astype(np.float32)
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-9))
+
+
+def capped(vectors: NDArray[np.floating]) -> Vectors:
+    """Rows of length one at most."""
+    rows = vectors.astype(np.float32)
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1))
 
 
 def tally(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> sparse.csr_array:
@@ -26,7 +39,7 @@ def bags(rows: Iterable[Iterable[Hashable]]) -> tuple[sparse.csr_array, list[Has
     return counts, list(columns)
 
 
-def sums_by(groups: Indices, count: int, values: NDArray[np.float32]) -> NDArray[np.float32]:
+def sums_by(groups: Indices, count: int, values: Vectors) -> Vectors:
     """The sum of the rows of `values` in each group."""
     return tally(groups, np.arange(len(groups)), (count, len(groups))) @ values
 

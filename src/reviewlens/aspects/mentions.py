@@ -10,7 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from reviewlens.aspects.anchors import common_aspect_of_word
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.matrices import Vectors, unit
+from reviewlens.aspects.topics import topic_words
 from reviewlens.records import TOPIC_SIZE, Opinion, Reading, Review, Span
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.phrases import Phrase, gist_of, phrase_of

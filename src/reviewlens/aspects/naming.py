@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from reviewlens.aspects.anchors import common_features, subjects_of
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.matrices import Vectors
 from reviewlens.text.phrases import Phrase, phrase_of
 
 _USUAL_NAME_SHARE = 0.25

@@ -11,7 +11,7 @@ from reviewlens.aspects.anchors import anchors, common_features, embed_texts, su
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
-from reviewlens.aspects.topics import unit
+from reviewlens.aspects.matrices import unit
 from reviewlens.errors import SourceError
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.sources.decoding import text_lines

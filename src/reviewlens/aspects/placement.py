@@ -10,11 +10,11 @@ from reviewlens.aspects.anchors import common_aspect_of_word, common_features, g
 from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness, best_of
 from reviewlens.aspects.evidence import evidence
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
-from reviewlens.aspects.matrices import Indices
+from reviewlens.aspects.matrices import Indices, Vectors, capped
 from reviewlens.aspects.mentions import Mention, clause_words, reader_topics
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.surroundings import LONG_CLAUSE
-from reviewlens.aspects.topics import Vectors, capped, topic_words
+from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import Phrase
 
 _NONE = -1

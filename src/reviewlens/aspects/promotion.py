@@ -9,12 +9,11 @@ from scipy import sparse
 from reviewlens.aspects.anchors import anchors, common_features, subjects_of
 from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
-from reviewlens.aspects.matrices import Indices, sums_by, tally
+from reviewlens.aspects.matrices import Indices, Vectors, sums_by, tally, unit
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.naming import name_of
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms
-from reviewlens.aspects.topics import Vectors, unit
 from reviewlens.text.languages import LANGUAGES
 from reviewlens.text.phrases import Phrase
 

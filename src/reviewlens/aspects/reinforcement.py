@@ -6,8 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from reviewlens.aspects.clustering import frequent_first
-from reviewlens.aspects.matrices import Indices, tally
-from reviewlens.aspects.topics import Vectors, unit
+from reviewlens.aspects.matrices import Indices, Vectors, tally, unit
 
 _MOST_ROUNDS = 4
 

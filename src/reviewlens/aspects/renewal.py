@@ -9,10 +9,10 @@ import numpy as np
 from reviewlens.aspects.anchors import embed_texts
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect, Grouping
+from reviewlens.aspects.matrices import Vectors, unit
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.own_aspects import OwnAspects, grouping_of
 from reviewlens.aspects.promotion import EXAMPLES
-from reviewlens.aspects.topics import Vectors, unit
 
 
 def renewed(grouping: Grouping, own: OwnAspects | None, mentions: Sequence[Mention]) -> Grouping:

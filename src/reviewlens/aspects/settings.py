@@ -36,7 +36,7 @@ class AspectSettings:
     least_power: float = 0.0
     """A term is pruned unless its share of the study exceeds its share of general reviews
     by this."""
-    same_aspect: float = 0.65
+    same_aspect: float = 0.6
     """Groups of terms at least this similar are one aspect."""
     least_reviews: int = 30
     """With fewer, and under a fifth of all, an aspect joins a broader one: bass joins sound."""
@@ -45,7 +45,7 @@ class AspectSettings:
 
     scoring: Scoring = "combination"
     association_links: int = 200
-    association_weight: float = 0.05
+    association_weight: float = 0.15
     adjacency_weight: float = 0.02
     sentence_weight: float = 0.7
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reviewlens.aspects.anchors import anchor_meanings, common_features
-from reviewlens.aspects.matrices import Indices, indices_in, sums_by
+from reviewlens.aspects.anchors import common_features
+from reviewlens.aspects.matrices import Indices, Vectors, indices_in, sums_by, unit
+from reviewlens.aspects.meanings import anchor_meanings, word_meanings
 from reviewlens.aspects.mentions import Mention
-from reviewlens.aspects.topics import Vectors, topic_words, unit
+from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import Phrase
 
-_MEANING_SHARE = 0.4
+_MEANING_SHARE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,7 @@ class Terms:
     def blended(self) -> Vectors:
         """Topics and meanings side by side, as either alone would join terms that have little to
         do with each other. The well-known names of one common aspect mean the same."""
-        meanings = topic_words().mean(phrase.words for phrase in self.phrases)
+        meanings = unit(word_meanings().embed(phrase.words for phrase in self.phrases))
         for at, key in enumerate(self.keys):
             if common := common_features().get(key):
                 meanings[at] = anchor_meanings()[common]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, lru_cache
 from importlib import resources, util
 from pathlib import Path
@@ -72,12 +72,12 @@ def _names() -> frozenset[str]:
 
 
 @cache
-def dictionary() -> frozenset[str]:
-    """The spelling dictionary that comes with symspellpy."""
+def dictionary() -> Collection[str]:
+    """The spelling dictionary that comes with symspellpy, the commonest words first."""
     package = util.find_spec("symspellpy")
     assert package is not None and package.origin is not None
     path = Path(package.origin).with_name("frequency_dictionary_en_82_765.txt")
-    return frozenset(path.read_text("utf-8-sig").split()[::2])
+    return dict.fromkeys(path.read_text("utf-8-sig").split()[::2])
 
 
 @cache

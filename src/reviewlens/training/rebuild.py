@@ -4,10 +4,13 @@ import logging
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
-from reviewlens.aspects.mentions import mentions_of
+import numpy as np
+
+from reviewlens.aspects.mentions import Mention, mentions_of
+from reviewlens.aspects.word_table import WordTable
 from reviewlens.evaluation.labelled import Labelled
 from reviewlens.files import replacing
 from reviewlens.text.languages import LANGUAGES
@@ -20,8 +23,11 @@ from reviewlens.training.curriculum import (
 )
 from reviewlens.training.distil import add_topics, taught_examples
 from reviewlens.training.export import export
+from reviewlens.training.invented_aspects import common_kinds, invented_kinds, lessons
 from reviewlens.training.learners import tokenizer_of, trained_student, trained_teacher
 from reviewlens.training.model_labelled import read_corpus
+from reviewlens.training.pretrained_words import meaning_words, pretrained_words
+from reviewlens.training.quantize import rounded_rows
 from reviewlens.training.recast import recast_labels
 from reviewlens.training.recipes import RECIPES
 from reviewlens.training.term_tables import (
@@ -31,9 +37,10 @@ from reviewlens.training.term_tables import (
     write_wordnet_nouns,
 )
 from reviewlens.training.topic_phrases import teaching_phrases
-from reviewlens.training.topic_table import write_topic_table
-from reviewlens.training.topic_teacher import pretrained, train_topic_teacher
+from reviewlens.training.topic_table import topic_table
+from reviewlens.training.topic_teacher import train_topic_teacher
 from reviewlens.training.word_counts import write_english_words
+from reviewlens.training.word_meanings import learned_meanings
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +55,7 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
         "aspects/data/general_features.tsv": lambda path: write_general_features(data, path),
         "aspects/data/product_nouns.txt": lambda path: write_product_nouns(data, path),
         "aspects/data/topic_words.npz": lambda path: rebuild_topics(data, path, seed),
+        "aspects/data/word_meanings.npz": lambda path: rebuild_meanings(data, path, seed),
     }
     if _WORDNET.is_dir():
         for kind, build in (
@@ -67,13 +75,35 @@ def rebuild_tables(data: Path, output: Path, seed: int) -> None:
 
 def rebuild_topics(data: Path, path: Path, seed: int, left_out: Sequence[str] = ()) -> None:
     """The table of topic vectors. The categories of the `left_out` sets are not used."""
-    mentions = mentions_of(
+    mentions = _real_mentions(data)
+    phrases = teaching_phrases(data, mentions, left_out, random.Random(seed))
+    _write_table(topic_table(train_topic_teacher(phrases, seed).embed, mentions), 127, path)
+
+
+def rebuild_meanings(data: Path, path: Path, seed: int) -> None:
+    chooser, invented = random.Random(seed), invented_kinds()
+    common = common_kinds(_real_mentions(data), chooser)
+    words = meaning_words(data, invented)
+    pretrained = WordTable({word: row for row, word in enumerate(words)}, pretrained_words(words))
+    vectors = learned_meanings(pretrained, lessons(invented, common, chooser), seed)
+    _write_table(WordTable(pretrained.rows, vectors), 7, path)
+
+
+@cache
+def _real_mentions(data: Path) -> list[Mention]:
+    return mentions_of(
         pair
         for language in LANGUAGES
         for pair in read_corpus(data, language, _TOPIC_CHARACTERS[language])
     )
-    phrases = teaching_phrases(data, mentions, left_out, random.Random(seed))
-    write_topic_table(train_topic_teacher(phrases, seed).embed, pretrained, mentions, path)
+
+
+def _write_table(table: WordTable, limit: int, path: Path) -> None:
+    """In whole numbers within ±limit."""
+    entries = np.frombuffer("\n".join(table.rows).encode(), dtype=np.uint8)
+    vectors, scales = rounded_rows(table.vectors, limit)
+    with path.open("wb") as file:
+        np.savez_compressed(file, entries=entries, vectors=vectors, scales=scales)
 
 
 def rebuild_reader(

@@ -73,7 +73,7 @@ def teaching_phrases(
     """`mentions` are what the reader found in real reviews."""
     phrases = [
         *_listed(chooser),
-        *_in_real_clauses(mentions, chooser),
+        *in_real_clauses(mentions, chooser),
         *_categorised(data, left_out, chooser),
         *_free(mentions, chooser),
     ]
@@ -86,13 +86,13 @@ def _beside(text: str, words: Sequence[str], chooser: random.Random) -> str:
     return language_of_name(text).joiner.join(chooser.sample([text, other], 2))
 
 
-def _any_judgement() -> list[str]:
+def any_judgement() -> list[str]:
     return subjects()[OVERALL].opinions + subjects()[UNCLEAR].opinions
 
 
 def _listed(chooser: random.Random) -> Iterator[Phrase]:
     products = [noun for nouns in _PRODUCTS.values() for noun in nouns]
-    judgements = _any_judgement()
+    judgements = any_judgement()
     for name, subject in subjects().items():
         texts = [*subject.features, *subject.opinions] * 3
         texts += [_beside(feature, judgements, chooser) for feature in subject.features * 2]
@@ -106,7 +106,7 @@ def _spelling(term: Term) -> str:
     return " ".join(word.removesuffix("s") for word in term.words if word not in stop_words)
 
 
-def _in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Iterator[Phrase]:
+def in_real_clauses(mentions: Sequence[Mention], chooser: random.Random) -> Iterator[Phrase]:
     """A listed term gives its subject to the words around it. Left out, it shows what they say
     without it, as an implicit opinion does."""
     of_feature, of_opinion = (
@@ -174,7 +174,7 @@ def _free(mentions: Sequence[Mention], chooser: random.Random) -> Iterator[Phras
         for feature, _ in counts.most_common()
         if listed.isdisjoint([feature.key, *(phrase_of(word).key for word in feature.words)])
     ]
-    judgements = _any_judgement()
+    judgements = any_judgement()
     for feature in free[:_FREE_FEATURES]:
         yield Phrase(feature, subject=feature)
         yield Phrase(_beside(feature, judgements, chooser), subject=feature)

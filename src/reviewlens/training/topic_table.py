@@ -2,19 +2,17 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
 
+from reviewlens.aspects.matrices import Vectors, unit
 from reviewlens.aspects.mentions import Mention
-from reviewlens.aspects.topics import TopicWords, Vectors, entries_of, unit
+from reviewlens.aspects.word_table import WordTable, entries_of
 from reviewlens.text.english import review_words
 from reviewlens.text.languages import LANGUAGES, language_of_name
-from reviewlens.training.quantize import rounded_rows
 from reviewlens.training.topic_phrases import LONGEST_CLAUSE, subjects
-from reviewlens.training.word_meanings import Embed, word_meanings
 
 _CHINESE_WORDS = 16_000
 _REAL_PHRASES = 130_000
@@ -23,11 +21,9 @@ _MISTAKEN = 0.5
 _STEPS = 150
 
 
-def write_topic_table(
-    embed: Embed, pretrained: Embed, mentions: Sequence[Mention], path: Path
-) -> None:
+def topic_table(embed: Callable[[list[str]], Vectors], mentions: Sequence[Mention]) -> WordTable:
     """Fitted to `embed` on single words, the listed terms, and the words and clauses of
-    `mentions`. The words' meanings are from the `pretrained` encoder."""
+    `mentions`."""
     listed = {term for subject in subjects().values() for terms in subject for term in terms}
     said = {phrase.text for m in mentions for phrase in (m.feature, m.opinion) if phrase.words}
     clauses = {m.clause.strip().lower() for m in mentions if len(m.clause) <= LONGEST_CLAUSE}
@@ -44,18 +40,8 @@ def write_topic_table(
     _settle_listed(right, {text: row for row, text in enumerate(texts)})
     known = dict(zip(texts, right, strict=True))
     start = np.array([known.get(entry, 0 * right[0]) * (" " not in entry) for entry in entries])
-    table = TopicWords({entry: row for row, entry in enumerate(entries)}, start, start[:, :0])
-    vectors, scales = rounded_rows(_fitted(table.counts(phrases), start, right, weights), 127)
-    meanings, meaning_scales = rounded_rows(word_meanings(pretrained, entries, vectors), 15)
-    with path.open("wb") as file:
-        np.savez_compressed(
-            file,
-            entries=np.frombuffer("\n".join(entries).encode(), dtype=np.uint8),
-            vectors=vectors,
-            scales=scales,
-            meanings=meanings,
-            meaning_scales=meaning_scales,
-        )
+    table = WordTable({entry: row for row, entry in enumerate(entries)}, start)
+    return WordTable(table.rows, _fitted(table.counts(phrases), start, right, weights))
 
 
 def _settle_listed(right: Vectors, rows: dict[str, int]) -> None:

@@ -13,14 +13,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from reviewlens.aspects.anchors import embed_texts
-from reviewlens.aspects.topics import Vectors
+from reviewlens.aspects.matrices import Vectors
 from reviewlens.records import TOPIC_SIZE
 from reviewlens.training.model import DEVICE, load_encoder, mixed_precision
+from reviewlens.training.pretrained_words import MULTILINGUAL
 from reviewlens.training.topic_phrases import COMMON, UNCLEAR, Phrase
 
 log = logging.getLogger(__name__)
 
-_ENCODER = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 _TUNED_LAYERS = 6
 _RATE = 1.5e-4
 _BATCH = 96
@@ -32,9 +32,9 @@ class TopicTeacher(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tokenizer = Tokenizer.from_pretrained(_ENCODER)
+        self.tokenizer = Tokenizer.from_pretrained(MULTILINGUAL)
         self.tokenizer.enable_truncation(28)
-        self.encoder = load_encoder(_ENCODER, dropout=0.0).to(DEVICE)
+        self.encoder = load_encoder(MULTILINGUAL, dropout=0.0).to(DEVICE)
         self.projection = nn.Linear(self.encoder.config.hidden_size, TOPIC_SIZE + 1)
 
     def pooled(self, texts: Sequence[str]) -> Tensor:
@@ -61,11 +61,6 @@ class TopicTeacher(nn.Module):
     @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> Vectors:
         return functional.normalize(self.projection(self.pooled_all(texts))).numpy()
-
-
-def pretrained(texts: Sequence[str]) -> Vectors:
-    """By the encoder as it was before tuning."""
-    return TopicTeacher().pooled_all(texts).numpy()
 
 
 def train_topic_teacher(phrases: list[Phrase], seed: int) -> TopicTeacher:
