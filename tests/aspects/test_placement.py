@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 import reviewlens
-from reviewlens.aspects.anchors import embed_texts, opinion_topics
+from reviewlens.aspects.anchors import embed_texts, opinion_words
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect
@@ -87,4 +87,4 @@ def test_light_is_on_weight_unless_it_is_a_noun():
     found = aspects_by_words("They are wonderfully light.", "So light.", "The lights are dim.")
     assert found == {"wonderfully light": "weight", "So light": "weight", "dim": "lights"}
     lacking = phrase_of("not enough light")
-    assert (opinion_topics([lacking]) == embed_texts([lacking.text])).all()
+    assert opinion_words(lacking) == lacking.words

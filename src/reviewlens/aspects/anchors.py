@@ -78,13 +78,18 @@ def _misread_opinions() -> dict[str, int]:
     }
 
 
-def opinion_topics(opinions: Sequence[Phrase]) -> Vectors:
-    """As opinion words, "wonderfully light" are on weight, and not on lights."""
-    topics = topic_words().embed(opinion.words for opinion in opinions)
-    for at, opinion in enumerate(opinions):
-        if opinion.words and (common := _misread_opinions().get(opinion.words[-1])):
-            # In "not enough light" it is a noun.
-            plain = [word for word in opinion.words if not word.endswith(("ly", "super"))]
-            if phrase_of(" ".join(plain)).key == phrase_of(opinion.words[-1]).key:
-                topics[at] = anchors()[common]
-    return topics
+def as_meant(words: Sequence[str], opinion: Phrase) -> Sequence[str]:
+    """As opinion words, "wonderfully light" are on weight, and not on lights. So "weight" takes
+    the place of "light" among `words`."""
+    if not (opinion.words and (common := _misread_opinions().get(last := opinion.words[-1]))):
+        return words
+    # In "not enough light" it is a noun.
+    plain = [word for word in opinion.words if not word.endswith(("ly", "super"))]
+    if phrase_of(" ".join(plain)).key != phrase_of(last).key:
+        return words
+    name = phrase_of(common_aspects()[common].names[opinion.language]).words
+    return [meant for word in words for meant in (name if word == last else [word])]
+
+
+def opinion_words(opinion: Phrase) -> Sequence[str]:
+    return as_meant(opinion.words, opinion)

@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reviewlens.aspects.anchors import common_features
-from reviewlens.aspects.matrices import Vectors, bags, tally
+from reviewlens.aspects.matrices import Vectors, bags, tally, unit
+from reviewlens.aspects.meanings import word_meanings
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms
@@ -15,6 +17,8 @@ from reviewlens.text.wordnet import compatible_classes, senses_of
 _COMMON_BELIEF = 0.95
 _CLASS_BELIEF = 0.5
 _PARAGRAPH_BELIEF = 0.5
+_PROMINENT = 0.2
+_SYNONYM = 0.85
 
 
 def beliefs(
@@ -41,9 +45,22 @@ def beliefs(
     if settings.common_aspects:
         common = np.array([common_features().get(key, 0) for key in terms.keys])
         cannot[np.outer(common, common).astype(bool) & (common[:, None] != common)] = _COMMON_BELIEF
+    cannot[_prominent_apart(terms, mentions, settings) & (must == 0)] = _COMMON_BELIEF
     stronger = np.where(must >= cannot, must, -cannot).astype(np.float32)
     np.fill_diagonal(stronger, 0)
     return stronger
+
+
+def _prominent_apart(
+    terms: Terms, mentions: Sequence[Mention], settings: AspectSettings
+) -> NDArray[np.bool_]:
+    """What so many reviews name is worth its own aspect, unless it only names another anew."""
+    reviews = len({mention.review for mention in mentions})
+    is_prominent = terms.reviews >= max(_PROMINENT * reviews, settings.least_reviews)
+    is_common = np.array([key in common_features() for key in terms.keys], dtype=bool)
+    meanings = unit(word_meanings().embed(phrase.words for phrase in terms.phrases))
+    is_same = np.outer(is_common, is_common) | (meanings @ meanings.T >= _SYNONYM)
+    return np.outer(is_prominent, is_prominent) & ~is_same
 
 
 def _sharing(rows: Iterable[Iterable[Hashable]]) -> Vectors:

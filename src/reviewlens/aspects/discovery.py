@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from reviewlens.aspects.anchors import anchors, common_features, opinion_topics, subjects_of
+from reviewlens.aspects.anchors import anchors, common_features, opinion_words, subjects_of
 from reviewlens.aspects.association import association_set
 from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness
 from reviewlens.aspects.clustering import first_clusters, with_certain
@@ -14,19 +14,21 @@ from reviewlens.aspects.constraints import beliefs
 from reviewlens.aspects.contexts import embedded_contexts, pmi_contexts
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, Vectors, capped, tally, unit
+from reviewlens.aspects.meanings import anchor_meanings, word_meanings
 from reviewlens.aspects.mentions import Mention, clause_topics, reader_topics
 from reviewlens.aspects.promotion import promoted
 from reviewlens.aspects.pruning import pruned
 from reviewlens.aspects.reinforcement import Side, reinforce
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.terms import Terms, terms_of
+from reviewlens.aspects.topics import topic_words
 from reviewlens.records import OTHER, OVERALL
 from reviewlens.text.phrases import Phrase, phrase_of
 
 _MOST_TERMS = 1000
 _FREQUENT_TERMS = 250
 _CLAUSE_SHARE = 0.5
-_IMPLIES = 0.8
+_IMPLIES, _MEANT = 0.8, 0.3
 _OPINION_GROUP = 0.7
 _FIRST = IN_OTHER + 1
 
@@ -85,9 +87,11 @@ def _subjects(
 ) -> list[Phrase | None]:
     """Each mention's feature or, failing one, the name of the common aspect that it
     plainly implies."""
-    words = opinion_topics([mention.opinion for mention in mentions])
+    judged = [opinion_words(mention.opinion) for mention in mentions]
+    words = topic_words().embed(judged)
     alone, together = (subjects_of(own, _IMPLIES) for own in (words, capped(words + in_context)))
-    implied = np.where(alone == together, alone, 0).tolist()
+    is_meant = (word_meanings().embed(judged) * anchor_meanings()[alone]).sum(axis=1) >= _MEANT
+    implied = np.where((alone == together) & is_meant, alone, 0).tolist()
     subjects = []
     for mention, common in zip(mentions, implied, strict=True):
         name = common_aspects()[common].names[mention.language] if common else ""

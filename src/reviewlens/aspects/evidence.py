@@ -10,16 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from reviewlens.aspects.anchors import anchors, general_opinions, opinion_topics
+from reviewlens.aspects.anchors import anchors, general_opinions, opinion_words
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
 from reviewlens.aspects.matrices import Vectors, unit
-from reviewlens.aspects.meanings import anchor_meanings, word_meanings
+from reviewlens.aspects.meanings import anchor_meanings, aspect_meanings, word_meanings
 from reviewlens.aspects.mentions import Mention, reader_topics
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.surroundings import Words, surroundings
 from reviewlens.aspects.topics import topic_words
-from reviewlens.text.phrases import phrase_of
 
 _FEW = 8
 _SHARPNESS = 8
@@ -50,7 +49,7 @@ def evidence(
     scores[:, IN_OVERALL] = _for_overall(signs, settings.sentence_weight)
     scores[:, IN_OTHER] = _for_other(signs, closeness, settings.least_similarity)
     # The more aspects there are, the likelier one is to fit by chance.
-    scores[:, IN_OTHER] += 0.12 * np.log(max(len(grouping.aspects) - 2, _FEW) / _FEW)
+    scores[:, IN_OTHER] += 0.09 * np.log(max(len(grouping.aspects) - 2, _FEW) / _FEW)
     return scores
 
 
@@ -59,7 +58,8 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
     named = [
         m.feature.words if m.feature.key and m.feature.key not in pruned else () for m in mentions
     ]
-    opinion = opinion_topics([m.opinion for m in mentions])
+    judged = [opinion_words(mention.opinion) for mention in mentions]
+    opinion = table.embed(judged)
     has_no_feature = np.array([not words for words in named], dtype=bool)
     is_general = has_no_feature & (opinion @ anchors()[IN_OVERALL] >= _GENERAL)
     clauses, nearby, sentences = surroundings(mentions, is_general.tolist(), pruned)
@@ -72,7 +72,7 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
         unit(table.embed(named) + opinion + in_context),
         table.embed(clauses),
         table.embed(nearby),
-        [words + m.opinion.words for words, m in zip(named, mentions, strict=True)],
+        [(*feature, *words) for feature, words in zip(named, judged, strict=True)],
         sentences,
         has_no_feature,
         np.array([m.opinion.key in general_opinions() for m in mentions], dtype=bool),
@@ -81,23 +81,22 @@ def _signs(mentions: Sequence[Mention], pruned: set[str], reader_weight: float) 
 
 def _by_topic(signs: _Signs, closeness: Closeness, sentence_weight: float) -> Vectors:
     close = closeness.to_aspects
-    return (0.18 * close(signs.said) + 0.2 * sentence_weight * close(signs.clause)).astype(
-        np.float32
-    )
+    scores = 0.18 * close(signs.said) + 0.24 * sentence_weight * close(signs.clause)
+    return scores.astype(np.float32)
 
 
 def _by_name(signs: _Signs, grouping: Grouping, sentence_weight: float) -> Vectors:
     """Topics know the common aspects best, so meanings must speak for a name such as "legroom"."""
     table, aspects = word_meanings(), grouping.aspects
-    names = unit(table.embed(phrase_of(a.first_name or a.name).words for a in aspects))
+    names = aspect_meanings(aspects)
     # One that a correction made has no topics, and is for its own features alone.
     takes_any = np.array([at > IN_OTHER and len(a.topics) > 0 for at, a in enumerate(aspects)])
     apart = names - names[takes_any].sum(axis=0) / max(takes_any.sum(), 1)
     subjects = softmax(_SHARPNESS * signs.said @ anchors().T, axis=1)
-    scores = 0.26 * subjects[:, 1:] @ (anchor_meanings()[1:] @ apart.T)
-    scores += 0.2 * table.embed(signs.own_words) @ names.T
-    scores += 0.31 * sentence_weight * table.embed(signs.sentences) @ names.T
-    scores += 0.18 * sentence_weight * table.nearest_word(signs.sentences, names) ** 2
+    scores = 0.22 * subjects[:, 1:] @ (anchor_meanings()[1:] @ apart.T)
+    scores += 0.23 * table.embed(signs.own_words) @ names.T
+    scores += 0.37 * sentence_weight * table.embed(signs.sentences) @ names.T
+    scores += 0.21 * sentence_weight * table.nearest_word(signs.sentences, names) ** 2
     return np.where(takes_any, scores, -np.inf)
 
 
@@ -106,10 +105,10 @@ def _for_overall(signs: _Signs, sentence_weight: float) -> Vectors:
         (topics @ anchors()[IN_OVERALL]).clip(0) ** 2
         for topics in (signs.nearby, signs.clause, signs.said)
     )
-    alone = signs.has_no_feature * (0.16 * said + 0.1 * signs.is_verdict)
-    return 0.17 + alone + sentence_weight * (0.1 * nearby + 0.19 * clause)
+    alone = signs.has_no_feature * (0.22 * said + 0.16 * signs.is_verdict)
+    return 0.18 + alone + sentence_weight * (0.1 * nearby + 0.19 * clause)
 
 
 def _for_other(signs: _Signs, closeness: Closeness, least_similarity: float) -> Vectors:
     lacking = closeness.to_lacking(signs.said) ** 2
-    return least_similarity - 0.17 + 0.145 * lacking - 0.1 * signs.has_no_feature
+    return least_similarity - 0.15 + 0.19 * lacking - 0.12 * signs.has_no_feature

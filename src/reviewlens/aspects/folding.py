@@ -9,11 +9,14 @@ from reviewlens.aspects.matrices import Indices, Vectors
 from reviewlens.text.phrases import phrase_of
 
 _ALIKE = 0.6
+_SAME = 1.2
+"""For the sum of how alike two clusters are, and how alike they are spoken of."""
 
 
 def folded(
     subjects: Indices,
     centres: Vectors,
+    spoken_alike: Vectors,
     judged: sparse.csr_array,
     new: list[int],
     least: float,
@@ -24,7 +27,7 @@ def folded(
     subjects: each one's common aspect, or 0.
     judged: (clusters, reviews), nonzero where a review judges the cluster. A `new` cluster with
     fewer than `least` reviews joins another, the thinnest first. A `nameless` one joins a like one
-    whatever its size.
+    whatever its size, and so does one that is also spoken of alike.
     """
     reviews = [set(row.tolist()) for row in np.split(judged.indices, judged.indptr[1:-1])]
     into, sizes = np.arange(len(centres)), np.diff(judged.indptr)
@@ -43,7 +46,10 @@ def folded(
                 takers += others[
                     subjects[others] == common_features()[phrase_of(name).key]
                 ].tolist()
-        if takers and (sizes[cluster] < least or cluster in nameless):
+        if sizes[cluster] >= least and cluster not in nameless:
+            takers = []
+        takers += others[closeness[others] + spoken_alike[cluster, others] >= _SAME].tolist()
+        if takers:
             into[into == cluster] = takers[0]
             reviews[takers[0]] |= reviews[cluster]
             sizes[takers[0]], sizes[cluster] = len(reviews[takers[0]]), 0

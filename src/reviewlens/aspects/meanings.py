@@ -4,22 +4,52 @@ Topics know the common aspects sharply. Meanings know the words of hundreds of t
 goes with "setup", and "pilot" with "crew".
 """
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import Stemmer
 
+from reviewlens.aspects.anchors import anchors
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.matrices import Vectors, unit
+from reviewlens.aspects.grouping import Aspect
+from reviewlens.aspects.matrices import Indices, Vectors, unit
 from reviewlens.aspects.word_table import WordTable
+from reviewlens.text.languages import language_of_name
 from reviewlens.text.phrases import phrase_of
 
 SHIPPED_MEANINGS = Path(__file__).parent / "data" / "word_meanings.npz"
+
+_FEATURES_WEIGHT = 0.5
+_MEANING_SHARE = 0.6
+_SAME_SUBJECT = 0.6
 
 
 @cache
 def word_meanings() -> WordTable:
     return WordTable.load(SHIPPED_MEANINGS)
+
+
+def aspect_meanings(aspects: Sequence[Aspect]) -> Vectors:
+    """Each one's name and its features together, as a name such as "misc" may say nothing."""
+    table = word_meanings()
+    names = table.embed(phrase_of(aspect.first_name or aspect.name).words for aspect in aspects)
+    features = [table.embed(map(_words_of, aspect.features)).sum(axis=0) for aspect in aspects]
+    return unit(names + _FEATURES_WEIGHT * unit(np.array(features)))
+
+
+def _words_of(key: str) -> list[str]:
+    language = language_of_name(key)
+    stems = key.split(language.joiner) if language.joiner else language.words(key)
+    return [_words_by_stem().get(stem, stem) for stem in stems]
+
+
+@cache
+def _words_by_stem() -> dict[str, str]:
+    """The shortest of each English stem."""
+    words = sorted(filter(str.isascii, word_meanings().rows), key=len, reverse=True)
+    return dict(zip(Stemmer.Stemmer("english", 0).stemWords(words), words, strict=True))
 
 
 @cache
@@ -30,3 +60,15 @@ def anchor_meanings() -> Vectors:
         for aspect in common_aspects()
     ]
     return unit(np.array(sums))
+
+
+def blend(topics: Vectors, meanings: Vectors) -> Vectors:
+    """Side by side, as either alone would join terms that have little to do with each other."""
+    shares = np.sqrt([1 - _MEANING_SHARE, _MEANING_SHARE])
+    return unit(np.hstack([shares[0] * topics, shares[1] * meanings]))
+
+
+def blended_subjects(blends: Vectors, least: float = _SAME_SUBJECT) -> Indices:
+    """The common aspect that each is at least so close to, or else `overall`."""
+    closeness = blends @ blend(anchors(), anchor_meanings()).T
+    return np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), 0)

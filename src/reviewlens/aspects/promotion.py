@@ -6,24 +6,26 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from reviewlens.aspects.anchors import anchors, common_features, subjects_of
+from reviewlens.aspects.anchors import anchors, common_features
 from reviewlens.aspects.folding import folded
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Aspect, Grouping
 from reviewlens.aspects.matrices import Indices, Vectors, sums_by, tally, unit
+from reviewlens.aspects.meanings import blended_subjects
 from reviewlens.aspects.mentions import Mention
-from reviewlens.aspects.naming import name_of
+from reviewlens.aspects.naming import is_poor_name, name_of
 from reviewlens.aspects.settings import AspectSettings
+from reviewlens.aspects.shared_opinions import spoken_alike
 from reviewlens.aspects.terms import Terms
-from reviewlens.text.languages import LANGUAGES
-from reviewlens.text.phrases import Phrase
 
 EXAMPLES = 6
 _MOST_ASPECTS = 26
 _LATER_ASPECTS = 3
 _LEAST_SHARE, _LEAST_SHARE_IF_FULL = 0.01, 0.02
+_LEAST_OF_OPINIONS = 0.002
+"""Long reviews touch on so much that a share of them is too easily reached."""
 _STANDS_ALONE = 0.2
 """An aspect that this share of the reviews judge is never too thin."""
-_COMMON_SUBJECT = 0.8
+_COMMON_SUBJECT = 0.75
 _MEMBER = 0.7
 _VAGUE, _VAGUE_LEADER = 0.7, 20
 _BINDING_REVIEWS = 3
@@ -53,12 +55,14 @@ def promoted(
     if not (settings.count or known.is_closed):
         leaders = dict(zip(own[::-1].tolist(), features.phrases[::-1], strict=True))
         into = folded(
-            subjects_of(centres),
+            blended_subjects(blends),
             blends,
+            settings.shared_opinions
+            * spoken_alike(mentions, np.append(own, -1)[features.of_mention], count),
             _judged(features, own, count, mentions),
             np.flatnonzero(owners < 0).tolist(),
             min(settings.least_reviews, _STANDS_ALONE * reviews),
-            {cluster for cluster, leader in leaders.items() if _is_poor_name(leader)},
+            {cluster for cluster, leader in leaders.items() if is_poor_name(leader)},
         )
     joined = np.append(into, -1)[own]
     places = np.where(fixed >= 0, fixed, np.append(owners, -1)[joined])
@@ -72,18 +76,19 @@ def promoted(
     ]
     new = np.where(places < 0, joined, -1)
     support = _judged(features, new, count, mentions).sign().sum(axis=1)
-    least = 1 if settings.count else max(2, fewest, _least_share(known) * reviews)
+    least = max(2, fewest, _least_share(known) * reviews, _LEAST_OF_OPINIONS * len(mentions))
+    least = 1 if settings.count else least
     written = Counter(key for key, _ in {(m.feature.key, m.review) for m in mentions})
     language = max(sorted(uses := Counter(m.language for m in mentions)), key=uses.__getitem__)
     for cluster in np.argsort(-support, kind="stable")[: _room(known, settings)]:
         members, centre = np.flatnonzero(new == cluster), centres[cluster]
+        named = members[own[members] == cluster]
         if support[cluster] >= least and _is_subject(
-            centre, features.reviews[members[0]], least, reviews
+            centre, blends[cluster], features.reviews[named[0]], least, reviews
         ):
-            named = members[own[members] == cluster]
             phrases, counts = [features.phrases[at] for at in named], features.reviews[named]
             taken = {aspect.name.casefold() for aspect in aspects}
-            name = name_of(phrases, counts.tolist(), written, centre, language, taken)
+            name = name_of(phrases, counts.tolist(), written, blends[cluster], language, taken)
             topics = np.vstack([centre, features.topics[members[:EXAMPLES]]])
             bound = {keys[members[0]], *keys[binds & (new == cluster)]}
             aspects.append(Aspect(name, topics, sorted(bound)))
@@ -98,20 +103,15 @@ def _judged(
     return tally(np.append(clusters, -1)[features.of_mention], reviews, (count, max(reviews) + 1))
 
 
-def _is_poor_name(term: Phrase) -> bool:
-    """A verb such as "received", unless it is as well known as "fit". A Chinese one, such as 操控,
-    is a noun as well."""
-    is_verb = term.language == "en" and LANGUAGES["en"].parts_of_speech(term.words) == ["verb"]
-    return is_verb and term.key not in common_features()
-
-
-def _is_subject(centre: Vectors, leader_reviews: int, least: float, reviews: int) -> bool:
+def _is_subject(
+    centre: Vectors, blended: Vectors, leader_reviews: int, least: float, reviews: int
+) -> bool:
     """Rare terms that merely lie near each other are none."""
     # Little-known words gather near the general verdicts.
     is_vague = centre @ anchors()[IN_OVERALL] >= _VAGUE
     margin = min(_VAGUE_LEADER, _STANDS_ALONE * reviews) if is_vague else min(least / 2, 2)
     needed = least / 2 + margin
-    return leader_reviews >= needed or bool(subjects_of(centre[None], _COMMON_SUBJECT)[0])
+    return leader_reviews >= needed or bool(blended_subjects(blended[None], _COMMON_SUBJECT)[0])
 
 
 def _least_share(known: Grouping) -> float:

@@ -32,6 +32,8 @@ class AspectSettings:
     synonyms: bool = True
     semantic_classes: bool = False
     paragraphs: bool = False
+    shared_opinions: bool = True
+    """Whether like aspects that are judged in the same words, such as pay and wages, are one."""
 
     least_power: float = 0.0
     """A term is pruned unless its share of the study exceeds its share of general reviews
@@ -45,7 +47,7 @@ class AspectSettings:
 
     scoring: Scoring = "combination"
     association_links: int = 200
-    association_weight: float = 0.15
+    association_weight: float = 0.18
     adjacency_weight: float = 0.02
     sentence_weight: float = 0.7
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 
+from reviewlens.aspects.anchors import as_meant
 from reviewlens.aspects.mentions import Mention, clause_words
 
 Words = Sequence[str]
@@ -30,5 +31,5 @@ def surroundings(
         # "This speaker is light" is not on sound.
         left_out = mention.feature.words if is_pruned else ()
         for kept, words in zip(found, (clause, near, (*before, *own, *after)), strict=True):
-            kept.append([word for word in words if word not in left_out])
+            kept.append(as_meant([word for word in words if word not in left_out], mention.opinion))
     return found

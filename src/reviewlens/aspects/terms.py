@@ -8,12 +8,10 @@ import numpy as np
 
 from reviewlens.aspects.anchors import common_features
 from reviewlens.aspects.matrices import Indices, Vectors, indices_in, sums_by, unit
-from reviewlens.aspects.meanings import anchor_meanings, word_meanings
+from reviewlens.aspects.meanings import anchor_meanings, blend, word_meanings
 from reviewlens.aspects.mentions import Mention
 from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import Phrase
-
-_MEANING_SHARE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +30,12 @@ class Terms:
         return [phrase.key for phrase in self.phrases]
 
     def blended(self) -> Vectors:
-        """Topics and meanings side by side, as either alone would join terms that have little to
-        do with each other. The well-known names of one common aspect mean the same."""
+        """The well-known names of one common aspect mean the same."""
         meanings = unit(word_meanings().embed(phrase.words for phrase in self.phrases))
         for at, key in enumerate(self.keys):
             if common := common_features().get(key):
                 meanings[at] = anchor_meanings()[common]
-        shares = np.sqrt([1 - _MEANING_SHARE, _MEANING_SHARE])
-        return unit(np.hstack([shares[0] * self.topics, shares[1] * meanings]))
+        return blend(self.topics, meanings)
 
     def __len__(self) -> int:
         return len(self.phrases)

@@ -34,6 +34,7 @@ _CHANGES: list[dict[str, Any]] = [
         for name in ("common_aspects", "shared_words", "synonyms", "semantic_classes", "paragraphs")
         for flag in (False, True)
     ),
+    {"shared_opinions": False},
     {"least_reviews": 1},
     {"association_weight": 0.0},
     {"scoring": "association"},
