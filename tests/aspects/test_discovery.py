@@ -5,7 +5,12 @@ import pytest
 
 import reviewlens
 from reviewlens import pipeline
+from reviewlens.aspects.anchors import embed_texts
+from reviewlens.aspects.matrices import unit
+from reviewlens.aspects.meanings import blend, word_meanings
+from reviewlens.aspects.naming import name_of
 from reviewlens.errors import SourceError, StudyError
+from reviewlens.text.phrases import phrase_of
 
 
 def aspect_of(study, quote):
@@ -266,3 +271,41 @@ def test_a_model_s_code_is_no_aspect():
 def test_a_short_feature_is_not_taken_for_a_model_s_code(feature, pattern, verdicts):
     study = study_of(*map(pattern.format, verdicts.split()))
     assert aspect_of(study, feature) not in ("overall", "other")
+
+
+def study_of_features(verdicts):
+    texts = [
+        f"The {feature} is {word}."
+        for feature, words in verdicts.items()
+        for word in words.split() * 20
+    ]
+    return reviewlens.analyze([{"id": n, "text": text} for n, text in enumerate(texts)])
+
+
+def test_like_features_that_are_judged_in_the_same_words_are_one_aspect():
+    study = study_of_features(
+        {
+            "salary": "low competitive",
+            "compensation": "low competitive",
+            "location": "convenient remote",
+            "food": "tasty bland",
+            "software": "buggy outdated",
+            "staff": "rude friendly",
+        }
+    )
+    assert aspect_of(study, "salary") == aspect_of(study, "compensation")
+    study.regroup(shared_opinions=False)
+    assert aspect_of(study, "salary") != aspect_of(study, "compensation")
+
+
+@pytest.mark.parametrize(("count", "is_apart"), [(40, True), (5, False)])
+def test_a_feature_that_a_fifth_of_many_reviews_name_stands_alone(count, is_apart):
+    texts = ["外观很大气"] * 40 + ["内饰很豪华"] * count
+    study = reviewlens.analyze([{"id": n, "text": text} for n, text in enumerate(texts)])
+    assert (aspect_of(study, "内饰") != aspect_of(study, "外观")) == is_apart
+
+
+def test_a_verb_does_not_name_a_common_aspect():
+    phrase = phrase_of("weighs")
+    centre = blend(unit(embed_texts(["weighs"])), unit(word_meanings().embed([phrase.words])))
+    assert name_of([phrase], [9], {phrase.key: 9}, centre[0], "en", ()) == "weight"

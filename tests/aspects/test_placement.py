@@ -88,3 +88,9 @@ def test_light_is_on_weight_unless_it_is_a_noun():
     assert found == {"wonderfully light": "weight", "So light": "weight", "dim": "lights"}
     lacking = phrase_of("not enough light")
     assert opinion_words(lacking) == lacking.words
+
+
+def test_examples_give_a_meaning_to_a_name_that_has_none():
+    own = {"A1": ["stewardesses"], "B2": ["suitcases", "luggage"], "C3": ["seats", "recline"]}
+    found = aspects_by_words("My baggage was damaged.", "The legroom is poor.", aspects=own)
+    assert found == {"damaged": "B2", "poor": "C3"}

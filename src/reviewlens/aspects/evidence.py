@@ -45,7 +45,7 @@ def evidence(
     """(mentions, aspects). The highest score wins, be it that of `overall` or of `other`."""
     signs = _signs(mentions, set(grouping.aspects[IN_OVERALL].features), settings.reader_weight)
     scores = _by_topic(signs, closeness, settings.sentence_weight)
-    scores += _by_name(signs, grouping, settings.sentence_weight)
+    scores += _by_name(signs, grouping, closeness, settings.sentence_weight)
     scores[:, IN_OVERALL] = _for_overall(signs, settings.sentence_weight)
     scores[:, IN_OTHER] = _for_other(signs, closeness, settings.least_similarity)
     # The more aspects there are, the likelier one is to fit by chance.
@@ -85,10 +85,12 @@ def _by_topic(signs: _Signs, closeness: Closeness, sentence_weight: float) -> Ve
     return scores.astype(np.float32)
 
 
-def _by_name(signs: _Signs, grouping: Grouping, sentence_weight: float) -> Vectors:
+def _by_name(
+    signs: _Signs, grouping: Grouping, closeness: Closeness, sentence_weight: float
+) -> Vectors:
     """Topics know the common aspects best, so meanings must speak for a name such as "legroom"."""
     table, aspects = word_meanings(), grouping.aspects
-    names = aspect_meanings(aspects)
+    names = aspect_meanings(grouping, closeness)
     # One that a correction made has no topics, and is for its own features alone.
     takes_any = np.array([at > IN_OTHER and len(a.topics) > 0 for at, a in enumerate(aspects)])
     apart = names - names[takes_any].sum(axis=0) / max(takes_any.sum(), 1)

@@ -25,6 +25,7 @@ def folded(
     """The cluster that each one becomes.
 
     subjects: each one's common aspect, or 0.
+    spoken_alike: (clusters, clusters).
     judged: (clusters, reviews), nonzero where a review judges the cluster. A `new` cluster with
     fewer than `least` reviews joins another, the thinnest first. A `nameless` one joins a like one
     whatever its size, and so does one that is also spoken of alike.

@@ -4,7 +4,6 @@ Topics know the common aspects sharply. Meanings know the words of hundreds of t
 goes with "setup", and "pilot" with "crew".
 """
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -12,16 +11,19 @@ import numpy as np
 import Stemmer
 
 from reviewlens.aspects.anchors import anchors
+from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.grouping import Aspect
-from reviewlens.aspects.matrices import Indices, Vectors, unit
+from reviewlens.aspects.grouping import Grouping
+from reviewlens.aspects.matrices import Indices, Vectors, capped, unit
 from reviewlens.aspects.word_table import WordTable
 from reviewlens.text.languages import language_of_name
 from reviewlens.text.phrases import phrase_of
 
 SHIPPED_MEANINGS = Path(__file__).parent / "data" / "word_meanings.npz"
 
-_FEATURES_WEIGHT = 0.5
+_EXAMPLES_WEIGHT, _FEATURES_WEIGHT, _COMMON_WEIGHT = 3, 0.5, 0.5
+"""Against a name: the user's own examples, features that were found, and common aspects."""
+_SHARPNESS = 16
 _MEANING_SHARE = 0.6
 _SAME_SUBJECT = 0.6
 
@@ -31,12 +33,16 @@ def word_meanings() -> WordTable:
     return WordTable.load(SHIPPED_MEANINGS)
 
 
-def aspect_meanings(aspects: Sequence[Aspect]) -> Vectors:
-    """Each one's name and its features together, as a name such as "misc" may say nothing."""
-    table = word_meanings()
+def aspect_meanings(grouping: Grouping, closeness: Closeness) -> Vectors:
+    """Each one's name, its features and the common aspects that it stands for, as a name such as
+    "misc" may say nothing."""
+    table, aspects = word_meanings(), grouping.aspects
     names = table.embed(phrase_of(aspect.first_name or aspect.name).words for aspect in aspects)
     features = [table.embed(map(_words_of, aspect.features)).sum(axis=0) for aspect in aspects]
-    return unit(names + _FEATURES_WEIGHT * unit(np.array(features)))
+    weight = _EXAMPLES_WEIGHT if grouping.is_closed else _FEATURES_WEIGHT
+    own = unit(names + weight * unit(np.array(features)))
+    stands_for = closeness.to_aspects(anchors()[1:]).T ** _SHARPNESS
+    return unit(own + _COMMON_WEIGHT * capped(stands_for @ anchor_meanings()[1:]))
 
 
 def _words_of(key: str) -> list[str]:

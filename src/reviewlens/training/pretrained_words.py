@@ -52,7 +52,7 @@ def pretrained_words(words: Sequence[str]) -> Vectors:
     parts = []
     for name, (size, known) in _ENCODERS.items():
         rows = np.flatnonzero(np.isin(languages, known))
-        vectors = _encoded(name, [words[row] for row in rows])
+        vectors = _encoded(name, [words[row] for row in rows.tolist()])
         # What all the words of one language share would keep them from those of the other.
         for language in known:
             vectors[languages[rows] == language] -= vectors[languages[rows] == language].mean(0)

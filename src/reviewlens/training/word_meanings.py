@@ -13,7 +13,7 @@ from reviewlens.aspects.word_table import WordTable
 from reviewlens.training.invented_aspects import EXAMPLES, Lesson, Words
 
 _SIZE = 128
-_STEPS = 700
+_STEPS = 1500
 _HIDDEN = 512
 _TEMPERATURE = 0.1
 _NO_ASPECT = 0.3
