@@ -8,6 +8,8 @@ from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.discovery import empty_grouping
 from reviewlens.aspects.grouping import Aspect
 from reviewlens.aspects.matrices import unit
+from reviewlens.aspects.meanings import aspect_meanings, word_meanings
+from reviewlens.aspects.own_aspects import grouping_of
 from reviewlens.text.phrases import phrase_of
 
 
@@ -94,3 +96,10 @@ def test_examples_give_a_meaning_to_a_name_that_has_none():
     own = {"A1": ["stewardesses"], "B2": ["suitcases", "luggage"], "C3": ["seats", "recline"]}
     found = aspects_by_words("My baggage was damaged.", "The legroom is poor.", aspects=own)
     assert found == {"damaged": "B2", "poor": "C3"}
+
+
+def test_a_name_does_not_take_the_meaning_of_another_word_with_its_stem():
+    grouping = grouping_of({"presentation": []})
+    meaning = aspect_meanings(grouping, Closeness(grouping))[-1]
+    own, other = word_meanings().embed([["presentation"], ["present"]]) @ meaning
+    assert own > 0.85 > other

@@ -4,6 +4,7 @@ Topics know the common aspects sharply. Meanings know the words of hundreds of t
 goes with "setup", and "pilot" with "crew".
 """
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.grouping import Grouping
 from reviewlens.aspects.matrices import Indices, Vectors, capped, unit
 from reviewlens.aspects.word_table import WordTable
+from reviewlens.text.english import review_words
 from reviewlens.text.languages import language_of_name
 from reviewlens.text.phrases import phrase_of
 
@@ -37,24 +39,32 @@ def aspect_meanings(grouping: Grouping, closeness: Closeness) -> Vectors:
     """Each one's name, its features and the common aspects that it stands for, as a name such as
     "misc" may say nothing."""
     table, aspects = word_meanings(), grouping.aspects
-    names = table.embed(phrase_of(aspect.first_name or aspect.name).words for aspect in aspects)
-    features = [table.embed(map(_words_of, aspect.features)).sum(axis=0) for aspect in aspects]
+    names = [phrase_of(aspect.first_name or aspect.name).words for aspect in aspects]
+    features = [
+        table.embed(_words_of(key, name) for key in aspect.features).sum(axis=0)
+        for aspect, name in zip(aspects, names, strict=True)
+    ]
     weight = _EXAMPLES_WEIGHT if grouping.is_closed else _FEATURES_WEIGHT
-    own = unit(names + weight * unit(np.array(features)))
+    own = unit(table.embed(names) + weight * unit(np.array(features)))
     stands_for = closeness.to_aspects(anchors()[1:]).T ** _SHARPNESS
     return unit(own + _COMMON_WEIGHT * capped(stands_for @ anchor_meanings()[1:]))
 
 
-def _words_of(key: str) -> list[str]:
+def _words_of(key: str, name: Sequence[str]) -> Sequence[str]:
+    """A key holds stems, and that of "presentation" is not to be read as "present". So a word of
+    the aspect's name is preferred."""
     language = language_of_name(key)
-    stems = key.split(language.joiner) if language.joiner else language.words(key)
-    return [_words_by_stem().get(stem, stem) for stem in stems]
+    if not language.joiner:
+        return language.words(key)
+    own = {language.stem(word): word for word in name}
+    return [own.get(stem) or _words_by_stem().get(stem, stem) for stem in key.split()]
 
 
 @cache
 def _words_by_stem() -> dict[str, str]:
-    """The shortest of each English stem."""
+    """For each English stem, its commonest word in reviews, or else its shortest."""
     words = sorted(filter(str.isascii, word_meanings().rows), key=len, reverse=True)
+    words += reversed(review_words())
     return dict(zip(Stemmer.Stemmer("english", 0).stemWords(words), words, strict=True))
 
 
