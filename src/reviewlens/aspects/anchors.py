@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from reviewlens.aspects.common import common_aspects
-from reviewlens.aspects.matrices import Indices, Vectors, unit
+from reviewlens.aspects.matrices import Indices, Vectors, best_of, unit
 from reviewlens.aspects.topics import topic_words
 from reviewlens.text.phrases import Phrase, phrase_of
 
@@ -44,8 +44,7 @@ def common_features() -> dict[str, int]:
 
 def subjects_of(topics: Vectors, least: float = _SAME_SUBJECT) -> Indices:
     """The common aspect that each topic is at least so close to, or else `overall`."""
-    closeness = topics @ anchors().T
-    return np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), 0)
+    return best_of(topics @ anchors().T, least, 0)
 
 
 @cache

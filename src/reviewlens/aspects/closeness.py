@@ -6,7 +6,7 @@ import numpy as np
 
 from reviewlens.aspects.anchors import anchors, common_features
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
-from reviewlens.aspects.matrices import Indices, Vectors
+from reviewlens.aspects.matrices import Indices, Vectors, best_of
 
 _RIVAL_MARGIN = 0.3
 _HELD = 0.85
@@ -33,7 +33,9 @@ class Closeness:
                 own = own[own @ anchors()[IN_OVERALL] < _GENERAL]
             stood_for = [common for common, place in self.kin.items() if place == at]
             self._examples.append(np.vstack([own, anchors()[stood_for]]))
-        self._lacking = anchors()[self.to_aspects(anchors()).max(axis=1) < _HELD]
+        self.of_common = self.to_aspects(anchors())
+        """(common aspects, aspects)."""
+        self._lacking = anchors()[self.of_common.max(axis=1) < _HELD]
 
     def to_aspects(self, topics: Vectors) -> Vectors:
         """(topics, aspects)."""
@@ -50,14 +52,10 @@ class Closeness:
 
     def aspects_of(self, keys: Sequence[str], topics: Vectors, least: float) -> Indices:
         """Each feature's aspect, or `other` if none is close enough."""
-        nearest = best_of(self.unrivalled(topics), least)
+        nearest = best_of(self.unrivalled(topics), least, IN_OTHER)
         # A well-known feature goes with its kin, and is not forced elsewhere if it has none here:
         # "bass" must not take in "sound".
         for at, key in enumerate(() if self._is_closed else keys):
             if common := common_features().get(key):
                 nearest[at] = self.kin.get(common, IN_OTHER)
         return nearest
-
-
-def best_of(scores: Vectors, least: float) -> Indices:
-    return np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), IN_OTHER)

@@ -22,6 +22,11 @@ def capped(vectors: NDArray[np.floating]) -> Vectors:
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1))
 
 
+def best_of(scores: Vectors, least: float, otherwise: int) -> Indices:
+    """The column of each row's highest score, if that is at least `least`."""
+    return np.where(scores.max(axis=1) >= least, scores.argmax(axis=1), otherwise)
+
+
 def tally(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int]) -> sparse.csr_array:
     """How often each (row, column) occurs. Pairs with a negative index are left out."""
     rows, columns = np.asarray(rows, dtype=np.int64), np.asarray(columns, dtype=np.int64)

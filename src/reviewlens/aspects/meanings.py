@@ -9,15 +9,14 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import Stemmer
 
 from reviewlens.aspects.anchors import anchors
 from reviewlens.aspects.closeness import Closeness
 from reviewlens.aspects.common import common_aspects
 from reviewlens.aspects.grouping import Grouping
-from reviewlens.aspects.matrices import Indices, Vectors, capped, unit
+from reviewlens.aspects.matrices import Indices, Vectors, best_of, capped, unit
 from reviewlens.aspects.word_table import WordTable
-from reviewlens.text.english import review_words
+from reviewlens.text.english import review_words, stems
 from reviewlens.text.languages import language_of_name
 from reviewlens.text.phrases import phrase_of
 
@@ -46,7 +45,7 @@ def aspect_meanings(grouping: Grouping, closeness: Closeness) -> Vectors:
     ]
     weight = _EXAMPLES_WEIGHT if grouping.is_closed else _FEATURES_WEIGHT
     own = unit(table.embed(names) + weight * unit(np.array(features)))
-    stands_for = closeness.to_aspects(anchors()[1:]).T ** _SHARPNESS
+    stands_for = closeness.of_common[1:].T ** _SHARPNESS
     return unit(own + _COMMON_WEIGHT * capped(stands_for @ anchor_meanings()[1:]))
 
 
@@ -65,7 +64,7 @@ def _words_by_stem() -> dict[str, str]:
     """For each English stem, its commonest word in reviews, or else its shortest."""
     words = sorted(filter(str.isascii, word_meanings().rows), key=len, reverse=True)
     words += reversed(review_words())
-    return dict(zip(Stemmer.Stemmer("english", 0).stemWords(words), words, strict=True))
+    return dict(zip(stems(words), words, strict=True))
 
 
 @cache
@@ -86,5 +85,4 @@ def blend(topics: Vectors, meanings: Vectors) -> Vectors:
 
 def blended_subjects(blends: Vectors, least: float = _SAME_SUBJECT) -> Indices:
     """The common aspect that each is at least so close to, or else `overall`."""
-    closeness = blends @ blend(anchors(), anchor_meanings()).T
-    return np.where(closeness.max(axis=1) >= least, closeness.argmax(axis=1), 0)
+    return best_of(blends @ blend(anchors(), anchor_meanings()).T, least, 0)

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from reviewlens.aspects.anchors import common_aspect_of_word, common_features, general_opinions
-from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness, best_of
+from reviewlens.aspects.closeness import FEATURE_MARGIN, Closeness
 from reviewlens.aspects.evidence import evidence
 from reviewlens.aspects.grouping import IN_OTHER, IN_OVERALL, Grouping
-from reviewlens.aspects.matrices import Indices, Vectors, capped
+from reviewlens.aspects.matrices import Indices, Vectors, best_of, capped
 from reviewlens.aspects.mentions import Mention, clause_words, reader_topics
 from reviewlens.aspects.settings import AspectSettings
 from reviewlens.aspects.surroundings import LONG_CLAUSE
@@ -26,7 +26,7 @@ def place(mentions: list[Mention], grouping: Grouping, settings: AspectSettings)
     if settings.scoring == "association":
         scores = closeness.unrivalled(_topics([m.opinion for m in mentions], mentions, settings))
         scores += settings.association_weight * _associated(mentions, grouping)
-        return best_of(scores, settings.least_similarity)
+        return best_of(scores, settings.least_similarity, IN_OTHER)
     known = {key: at for at, aspect in enumerate(grouping.aspects) for key in aspect.features}
     listed = np.array([known.get(mention.feature.key, _NONE) for mention in mentions], np.int64)
     named = _with_rare_features(mentions, listed, closeness, settings)

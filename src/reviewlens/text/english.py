@@ -108,8 +108,12 @@ def repaired(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
+    return stems([word])[0]
+
+
+def stems(words: list[str]) -> list[str]:
     # A stemmer must not be shared between threads, and costs little to make.
-    return Stemmer.Stemmer("english", 0).stemWord(word)
+    return Stemmer.Stemmer("english", 0).stemWords(words)
 
 
 def typed_words(text: str) -> list[str]:
